@@ -1,0 +1,147 @@
+//! The grids around Mario.
+
+use serde::{Deserialize, Serialize};
+
+use super::Zoom;
+use crate::{Level, World, cell, tile};
+
+/// Rows are copied in pieces of this size, running over into the next row, which is written afterwards.
+pub(super) const CHUNK: usize = 32;
+
+/// Which grid, at which zoom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GridSpec {
+    Scene(Zoom),
+    Enemies(Zoom),
+    /// The scene at the first zoom, with the sprites over it at the second.
+    Merged(Zoom, Zoom),
+}
+
+/// Signed bytes, row after row from the top. Drawing into a grid again reuses its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Grid {
+    rows: usize,
+    columns: usize,
+    /// The cells, then room for a copy to run over.
+    buffer: Vec<u8>,
+}
+
+impl Grid {
+    /// `None` unless `bytes` fills the shape exactly.
+    pub fn from_bytes(rows: usize, columns: usize, bytes: Vec<u8>) -> Option<Self> {
+        (rows.checked_mul(columns) == Some(bytes.len())).then_some(Self { rows, columns, buffer: bytes })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.rows * self.columns]
+    }
+
+    /// The cell's value, or `None` outside the grid.
+    pub fn get(&self, row: i32, column: i32) -> Option<i8> {
+        self.index(row, column).map(|index| self.buffer[index] as i8)
+    }
+
+    #[inline]
+    fn index(&self, row: i32, column: i32) -> Option<usize> {
+        let (row, column) = (row as usize, column as usize);
+        ((row < self.rows) & (column < self.columns)).then(|| row * self.columns + column)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rows, self.columns, self.bytes()) == (other.rows, other.columns, other.bytes())
+    }
+}
+
+impl World {
+    /// The level's (column, row) that a grid's top left cell shows.
+    #[inline]
+    pub fn grid_origin(&self, level: &Level) -> (i32, i32) {
+        let shape = level.rules.grid;
+        (cell(self.mario.x) - shape.mario_column, cell(self.mario.y) - shape.mario_row)
+    }
+
+    #[inline]
+    pub fn draw_grid(&self, level: &Level, spec: GridSpec, grid: &mut Grid) {
+        (grid.rows, grid.columns) = (level.rules.grid.rows.into(), level.rules.grid.columns.into());
+        grid.buffer.resize(grid.rows * grid.columns + CHUNK, 0);
+        grid.buffer.fill(0);
+        match spec {
+            GridSpec::Scene(zoom) => self.draw_scene(level, zoom, grid),
+            GridSpec::Enemies(zoom) => self.draw_sprites(level, zoom, false, grid),
+            GridSpec::Merged(scene_zoom, enemy_zoom) => {
+                self.draw_scene(level, scene_zoom, grid);
+                if !level.rules.is_2009() {
+                    self.blank_from_exit(level, grid);
+                }
+                self.draw_sprites(level, enemy_zoom, true, grid);
+            }
+        }
+    }
+
+    fn draw_scene(&self, level: &Level, zoom: Zoom, grid: &mut Grid) {
+        let ((left, top), scenery, columns) = (self.grid_origin(level), level.scenery(), grid.columns);
+        let (first, end) = (top.max(0), (top + grid.rows as i32).min(level.layout().height()));
+        if first >= end {
+            return;
+        }
+        let (plane, stride) = scenery.plane_from(level, zoom, left, first as usize);
+        let (buffer, rows) = (&mut grid.buffer[(first - top) as usize * columns..], (end - first) as usize);
+        let mut copy = |row: usize, offset: usize| {
+            buffer[row * columns + offset..][..CHUNK]
+                .copy_from_slice(&plane[row * stride + offset..][..CHUNK]);
+        };
+        if columns <= CHUNK {
+            (0..rows).for_each(|row| copy(row, 0));
+        } else {
+            (0..rows).for_each(|row| (0..columns).step_by(CHUNK).for_each(|offset| copy(row, offset)));
+        }
+        buffer[rows * columns..][..CHUNK].fill(0);
+
+        for cell in scenery.changeables(left..left + columns as i32) {
+            if self.marks.get(cell.mark)
+                && let Some(index) = grid.index(i32::from(cell.row) - top, i32::from(cell.column) - left)
+            {
+                grid.buffer[index] = zoom.tile(cell.used, level.rules.edition);
+            }
+        }
+    }
+
+    #[inline]
+    fn blank_from_exit(&self, level: &Level, grid: &mut Grid) {
+        let first = (level.layout().exit.column - self.grid_origin(level).0).max(0) as usize;
+        if first < grid.columns {
+            grid.buffer.chunks_exact_mut(grid.columns).for_each(|row| row[first..].fill(0));
+        }
+    }
+
+    #[inline]
+    fn draw_sprites(&self, level: &Level, zoom: Zoom, is_merged: bool, grid: &mut Grid) {
+        let ((left, top), edition, is_2009) =
+            (self.grid_origin(level), level.rules.edition, level.rules.is_2009());
+        // 2009 draws nothing in the grid's first row and column, and neither edition above or left of the level.
+        let (least_column, least_row) =
+            ((left + i32::from(is_2009)).max(0), (top + i32::from(is_2009)).max(0));
+        for sprite in &self.sprites {
+            let (column, row) = (i32::from(sprite.shown.0), i32::from(sprite.shown.1));
+            if sprite.is_drawn(edition) & (column >= least_column) & (row >= least_row)
+                && let Some(index) = grid.index(row - top, column - left)
+            {
+                let (code, shown) = (zoom.sprite(sprite.kind, edition), &mut grid.buffer[index]);
+                if !(is_merged && (code == 0 || (is_2009 && *shown == tile::CANNON_BARREL))) {
+                    *shown = code;
+                }
+            }
+        }
+    }
+}

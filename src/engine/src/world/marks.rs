@@ -1,0 +1,37 @@
+use smallvec::SmallVec;
+
+/// One bit for each thing that can happen to a level's cells. It is only as long as its last set bit needs.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Marks(SmallVec<[u64; 16]>);
+
+impl Marks {
+    #[inline]
+    pub fn get(&self, mark: u32) -> bool {
+        self.0.get(mark as usize / 64).is_some_and(|word| word >> (mark % 64) & 1 != 0)
+    }
+
+    pub fn set(&mut self, mark: u32) {
+        let word = mark as usize / 64;
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        self.0[word] |= 1 << (mark % 64);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Clone for Marks {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clear();
+        self.0.extend_from_slice(&source.0);
+    }
+}

@@ -1,0 +1,96 @@
+use super::cell;
+use crate::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    Alive,
+    /// A stomped corpse, or a spent fireball: it stays put.
+    Flat,
+    /// A corpse that drops through the tiles.
+    Falling,
+}
+
+/// Whether Mario holds a shell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grip {
+    Free,
+    Carried,
+    /// Left in mid-air when he picked up another.
+    Hanging,
+}
+
+/// Anything that moves, Mario aside. Its position is the middle of its feet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite {
+    pub x: f32,
+    pub y: f32,
+    /// A winged wave goomba keeps its last sine here.
+    pub vy: f32,
+    /// The cell in which grids show it.
+    pub shown: (i16, i16),
+    /// The cell of a creature's spawn point.
+    pub home: (i16, i16),
+    pub kind: Kind,
+    pub life: Life,
+    pub grip: Grip,
+    /// +1 right, −1 left; 0 for a shell that is still.
+    pub facing: i8,
+    /// All that matters of vx: the way momentum will turn the body, or the way a corpse drifts.
+    pub momentum: i8,
+    /// A corpse's lifetime, an item's age, a wave goomba's beat or a plant's wait.
+    pub timer: u8,
+    pub winged: bool,
+    pub grounded: bool,
+    /// It leaves the list at the end of this tick.
+    pub(super) marked: bool,
+    /// A shell that strikes in this tick.
+    pub(super) armed: bool,
+}
+
+impl Sprite {
+    /// A living sprite at rest, in the air.
+    pub fn new(kind: Kind, x: f32, y: f32, facing: i8) -> Self {
+        let mut sprite = Self {
+            x,
+            y,
+            vy: 0.0,
+            shown: (0, 0),
+            home: (-1, -1),
+            kind,
+            life: Life::Alive,
+            grip: Grip::Free,
+            facing,
+            momentum: 0,
+            timer: 0,
+            winged: kind.is_born_winged(),
+            grounded: false,
+            marked: false,
+            armed: false,
+        };
+        sprite.show();
+        sprite
+    }
+
+    pub(super) fn item(kind: Kind, column: i32, row: i32) -> Self {
+        Self::new(kind, (16 * column + 8) as f32, (16 * row + 8) as f32, 1)
+    }
+
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.life == Life::Alive
+    }
+
+    #[inline]
+    pub(super) fn show(&mut self) {
+        self.shown = (cell(self.x) as i16, cell(self.y) as i16);
+    }
+
+    pub(super) fn flatten(&mut self) {
+        (self.life, self.timer) = (Life::Flat, 10);
+    }
+
+    pub(super) fn topple(&mut self, drift: i8) {
+        (self.life, self.timer, self.grip) = (Life::Falling, 100, Grip::Free);
+        (self.momentum, self.vy) = if self.kind == Kind::Bullet { (0, 1.0) } else { (drift, -5.0) };
+    }
+}
