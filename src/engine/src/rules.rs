@@ -32,6 +32,8 @@ pub struct Rules {
     pub winged_fall: f32,
     /// What a body keeps of its speed, facing left and facing right.
     pub friction: [f32; 2],
+    /// Whether friction is so low that momentum can turn a walker.
+    pub is_slippery: bool,
     pub view_width: i32,
     pub view_height: i32,
     pub grid: GridShape,
@@ -44,6 +46,7 @@ pub(crate) const PLAIN_FRICTION: f32 = 0.89;
 impl Rules {
     pub fn new(options: &Options) -> Self {
         let creature_gravity = options.creature_gravity;
+        let friction = [-1.0, 1.0].map(|facing| PLAIN_FRICTION + facing * options.wind + options.ice);
         Self {
             edition: options.edition,
             start_size: match options.size {
@@ -63,7 +66,8 @@ impl Rules {
             mario_fall: options.mario_gravity * 3.0,
             creature_fall: creature_gravity * 2.0,
             winged_fall: 0.6 * if creature_gravity == 1.0 { 1.0 } else { 0.3 * creature_gravity },
-            friction: [-1.0, 1.0].map(|facing| PLAIN_FRICTION + facing * options.wind + options.ice),
+            friction,
+            is_slippery: friction.iter().any(|kept| kept.abs() > 1.0),
             view_width: options.view_width,
             view_height: options.view_height,
             grid: grid_shape(options),

@@ -48,6 +48,9 @@ pub const HIDDEN: Traits = 4;
 /// A coin, a brick or a block: it changes at most once, to [`used`].
 pub const CHANGEABLE: Traits = 8;
 pub const CANNON: Traits = 16;
+pub const CLIMBABLE: Traits = 32;
+/// Something to stand on that cannot change.
+pub const FIRM: Traits = 64;
 
 pub fn traits(tile: u8, edition: Edition) -> Traits {
     traits_table(edition)[usize::from(tile)]
@@ -71,9 +74,13 @@ const fn tabulate(edition: Edition) -> [Traits; 256] {
             16..=23 => SOLID | CHANGEABLE,
             HIDDEN_COIN_BLOCK | HIDDEN_POWER_UP_BLOCK => HIDDEN | CHANGEABLE,
             132..=134 | 180..=182 | 224..=226 => PLATFORM,
+            LADDER | LADDER_TOP if matches!(edition, Edition::Y2011) => CLIMBABLE,
             32..=35 => CHANGEABLE,
             _ => 0,
         };
+        if table[tile] & (SOLID | PLATFORM) != 0 && table[tile] & CHANGEABLE == 0 {
+            table[tile] |= FIRM;
+        }
         tile += 1;
     }
     table

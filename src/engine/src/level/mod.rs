@@ -3,10 +3,13 @@
 mod generate;
 mod layout;
 mod tiling;
+mod trait_map;
 
 use std::{ops::Range, sync::OnceLock};
 
 pub use layout::{Exit, ExitRule, Layout, MAX_HEIGHT, MAX_WIDTH, Totals};
+pub(crate) use trait_map::Strip;
+use trait_map::TraitMap;
 
 use crate::{
     Kind, Options, Rules,
@@ -14,7 +17,7 @@ use crate::{
     tile::{self, Traits},
 };
 
-/// Marks, beside a tile's traits, a cell that has a spawn point.
+/// Among a column's traits: it has a spawn point.
 const SPAWN_POINT: Traits = 128;
 
 /// A [`Layout`] and the [`Rules`] it is played by. Any number of worlds share one.
@@ -25,12 +28,13 @@ const SPAWN_POINT: Traits = 128;
 pub struct Level {
     pub rules: Rules,
     layout: Layout,
+    traits: TraitMap,
     /// Per cell, laid out like the layout's tiles.
-    traits: Vec<Traits>,
     first_marks: Vec<u32>,
     mark_count: u32,
     /// Per column, the union of its cells' traits.
     column_traits: Vec<Traits>,
+    has_ladders: bool,
     scenery: OnceLock<Scenery>,
 }
 
@@ -47,32 +51,38 @@ impl Level {
     }
 
     pub fn new(layout: Layout, rules: Rules) -> Self {
-        let table = tile::traits_table(rules.edition);
-        let mut traits: Vec<_> = layout.tiles.iter().map(|&tile| table[usize::from(tile)]).collect();
-        for (traits, creature) in traits.iter_mut().zip(&layout.creatures) {
-            *traits |= if creature.is_some() { SPAWN_POINT } else { 0 };
-        }
-        let height = layout.height() as usize;
-        let column_traits: Vec<_> =
-            traits.chunks_exact(height).map(|column| column.iter().fold(0, |all, one| all | one)).collect();
-
-        let (mut first_marks, mut mark_count) = (vec![0; traits.len()], 0);
+        let (traits, height) = (TraitMap::new(&layout, rules.edition), layout.height() as usize);
+        let (mut first_marks, mut mark_count) = (vec![0; layout.tiles.len()], 0);
         let mut stores = layout.stores.iter().peekable();
-        for (column, _) in
-            (0..).zip(&column_traits).filter(|(_, all)| *all & (tile::CHANGEABLE | SPAWN_POINT) != 0)
-        {
-            let cells = column as usize * height..(column as usize + 1) * height;
-            for (row, (first, &traits)) in
-                (0..).zip(first_marks[cells.clone()].iter_mut().zip(&traits[cells]))
-            {
-                *first = mark_count;
-                mark_count += own_marks(traits);
-                while let Some((cell, &coins)) = stores.next_if(|(cell, _)| **cell <= (column, row)) {
-                    mark_count += if *cell == (column, row) { coins.into() } else { 0 };
+        let columns = layout.creatures.chunks_exact(height).zip(first_marks.chunks_exact_mut(height));
+        let index_column = |(column, (creatures, first_marks)): (i32, (&[Option<Kind>], &mut [u32]))| {
+            let cells = || traits.column(column).iter().zip(creatures);
+            let all = cells()
+                .fold(0, |all, (one, creature)| all | one | if creature.is_some() { SPAWN_POINT } else { 0 });
+            if all & (tile::CHANGEABLE | SPAWN_POINT) != 0 {
+                for (first, (&traits, &creature)) in first_marks.iter_mut().zip(cells()) {
+                    *first = mark_count;
+                    mark_count += own_marks(traits, creature);
                 }
             }
+            while let Some((&(_, row), &coins)) = stores.next_if(|(cell, _)| cell.0 == column) {
+                first_marks[row as usize + 1..].iter_mut().for_each(|first| *first += u32::from(coins));
+                mark_count += u32::from(coins);
+            }
+            all
+        };
+        let column_traits: Vec<_> = (0..).zip(columns).map(index_column).collect();
+        let has_ladders = column_traits.iter().fold(0, |all, one| all | one) & tile::CLIMBABLE != 0;
+        Self {
+            rules,
+            layout,
+            traits,
+            first_marks,
+            mark_count,
+            column_traits,
+            has_ladders,
+            scenery: OnceLock::new(),
         }
-        Self { rules, layout, traits, first_marks, mark_count, column_traits, scenery: OnceLock::new() }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -89,18 +99,29 @@ impl Level {
         let Some(index) = self.layout.index(column, row) else { return };
         self.layout.tiles[index] = tile;
         self.layout.set_store(column, row, 0);
-        let traits = tile::traits(tile, self.rules.edition) | (self.traits[index] & SPAWN_POINT);
-        self.traits[index] = traits;
+        let traits = tile::traits(tile, self.rules.edition);
+        self.traits.set(column, row, traits);
         self.column_traits[column as usize] |= traits;
+        self.has_ladders |= traits & tile::CLIMBABLE != 0;
         self.first_marks[index] = self.mark_count;
-        self.mark_count += own_marks(traits);
+        self.mark_count += own_marks(traits, self.layout.creatures[index]);
         self.scenery.take();
     }
 
     /// The traits of a cell's original tile.
-    #[inline]
+    #[inline(always)]
     pub fn traits(&self, column: i32, row: i32) -> Traits {
-        self.layout.nearest_index(column, row).map_or(0, |index| self.traits[index]) & !SPAWN_POINT
+        self.traits.get(column, row)
+    }
+
+    #[inline(always)]
+    pub(crate) fn strip(&self, column: i32, top: i32) -> Strip {
+        self.traits.strip(column, top)
+    }
+
+    #[inline]
+    pub(crate) fn has_ladders(&self) -> bool {
+        self.has_ladders
     }
 
     #[inline]
@@ -121,7 +142,7 @@ impl Level {
     #[inline]
     pub(crate) fn changed_mark(&self, column: i32, row: i32) -> Option<u32> {
         let index = self.layout.nearest_index(column, row)?;
-        (self.traits[index] & tile::CHANGEABLE != 0).then(|| self.first_marks[index])
+        (self.traits(column, row) & tile::CHANGEABLE != 0).then(|| self.first_marks[index])
     }
 
     /// A cell's spawn point, and the mark that says that it is retired.
@@ -129,13 +150,14 @@ impl Level {
     pub(crate) fn spawn_point(&self, column: i32, row: i32) -> Option<(Kind, u32)> {
         let index = self.layout.index(column, row)?;
         let kind = self.layout.creatures[index]?;
-        Some((kind, self.first_marks[index] + own_marks(self.traits[index]) - 1))
+        Some((kind, self.first_marks[index] + own_marks(self.traits(column, row), None)))
     }
 
     /// The marks that count the coins taken from a block's store.
     pub(crate) fn store_marks(&self, column: i32, row: i32) -> Range<u32> {
         let Some(index) = self.layout.index(column, row) else { return 0..0 };
-        let first = self.first_marks[index] + own_marks(self.traits[index]);
+        let first =
+            self.first_marks[index] + own_marks(self.traits(column, row), self.layout.creatures[index]);
         first..first + u32::from(self.layout.store(column, row))
     }
 
@@ -144,6 +166,6 @@ impl Level {
     }
 }
 
-fn own_marks(traits: Traits) -> u32 {
-    u32::from(traits & tile::CHANGEABLE != 0) + u32::from(traits & SPAWN_POINT != 0)
+fn own_marks(traits: Traits, creature: Option<Kind>) -> u32 {
+    u32::from(traits & tile::CHANGEABLE != 0) + u32::from(creature.is_some())
 }

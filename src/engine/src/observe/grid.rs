@@ -133,7 +133,7 @@ impl World {
         let (least_column, least_row) =
             ((left + i32::from(is_2009)).max(0), (top + i32::from(is_2009)).max(0));
         for sprite in &self.sprites {
-            let (column, row) = (i32::from(sprite.shown.0), i32::from(sprite.shown.1));
+            let (column, row) = sprite.shown_cell(edition);
             if sprite.is_drawn(edition) & (column >= least_column) & (row >= least_row)
                 && let Some(index) = grid.index(row - top, column - left)
             {

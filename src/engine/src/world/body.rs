@@ -1,38 +1,19 @@
 //! Moving a body through the tiles, one axis at a time.
+//!
+//! The rules are in the `step_` functions. Most moves come near nothing, and the `move_` functions settle
+//! those with one look at the strip of cells that they sweep.
 
-use super::{Size, Tick, cell, truncate};
-use crate::tile::{self, CHANGEABLE, HIDDEN, PLATFORM, SOLID, Traits};
+use super::{Marks, cell, truncate};
+use crate::{
+    Level,
+    level::Strip,
+    tile::{self, CHANGEABLE, HIDDEN, PLATFORM, SOLID, Traits},
+};
 
 /// Every body that tiles can stop reaches this far to either side.
 const HALF_WIDTH: f32 = 4.0;
 const LONGEST_STEP: f32 = 8.0;
-
-/// Who is moving. Every function below is inlined, so a constant role costs nothing.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Mario,
-    /// With its place in the list, since it can bump itself.
-    Shell(usize),
-    Walker {
-        stops_at_cliffs: bool,
-        frozen: bool,
-    },
-}
-
-impl Role {
-    pub const PLAIN: Self = Self::Walker { stops_at_cliffs: false, frozen: false };
-
-    /// The original traits that make a probe worth a closer look. A hidden block may be solid by now.
-    #[inline(always)]
-    fn heeds(self, stoppers: Traits) -> Traits {
-        if matches!(self, Self::Mario) { stoppers | CHANGEABLE } else { stoppers | HIDDEN }
-    }
-
-    #[inline(always)]
-    fn is_frozen(self) -> bool {
-        matches!(self, Self::Walker { frozen: true, .. })
-    }
-}
+const TWO_STEPS: f32 = 2.0 * LONGEST_STEP;
 
 #[derive(Clone, Copy)]
 pub(super) struct Body {
@@ -41,139 +22,239 @@ pub(super) struct Body {
     pub height: f32,
 }
 
-/// Cuts a move into steps and returns whether one was blocked.
-#[inline(always)]
-fn in_steps(distance: f32, mut is_blocked: impl FnMut(f32) -> bool) -> bool {
-    let mut left = distance;
-    while left != 0.0 {
-        let step = if left.abs() > LONGEST_STEP { LONGEST_STEP.copysign(left) } else { left };
-        if is_blocked(step) {
-            return true;
-        }
-        left = if left.abs() > LONGEST_STEP { left - step } else { 0.0 };
+impl Body {
+    #[inline(always)]
+    fn sides(&self, level: &Level, top: i32) -> [Strip; 2] {
+        [level.strip(cell(self.x - HALF_WIDTH), top), level.strip(cell(self.x + HALF_WIDTH), top)]
     }
-    false
+
+    #[inline(always)]
+    fn is_standing_in(&self, row: i32) -> bool {
+        self.y == (16 * row + 15) as f32
+    }
+
+    /// Whether a body that is not Mario can have come here by one step sideways, and stays on firm ground.
+    #[inline(always)]
+    pub fn has_clear_floor(&self, level: &Level) -> bool {
+        let (top, row) = (cell(self.y - self.height), cell(self.y));
+        let ([left, right], floor) = (self.sides(level, top), row + 1 - top);
+        self.is_standing_in(row)
+            & left.or(right).lacks(Terrain::HEEDED, floor - 1)
+            & left.is_firm(floor)
+            & right.is_firm(floor)
+    }
+
+    /// Where such a body gets to by moving vertically, if that too meets nothing.
+    #[inline(always)]
+    pub fn clear_flight(&self, level: &Level, distance: f32) -> Option<f32> {
+        let (_, end) = in_two_steps(self.y, distance);
+        let (high, low) = if end < self.y { (end, self.y) } else { (self.y, end) };
+        let top = cell(high - self.height);
+        let [left, right] = self.sides(level, top);
+        let is_clear = left.or(right).lacks(Terrain::HEEDED | PLATFORM, cell(low + 1.0) - top);
+        (is_clear & (distance.abs() <= TWO_STEPS)).then_some(end)
+    }
 }
 
-impl Tick<'_> {
+/// The tiles as they are now.
+#[derive(Clone, Copy)]
+pub(super) struct Terrain<'a> {
+    pub level: &'a Level,
+    pub marks: &'a Marks,
+}
+
+impl Terrain<'_> {
+    #[inline]
+    pub fn tile(self, column: i32, row: i32) -> u8 {
+        let original = self.level.layout().tile(column, row);
+        let has_changed = self.level.changed_mark(column, row).is_some_and(|mark| self.marks.get(mark));
+        if has_changed { tile::used(original) } else { original }
+    }
+
+    #[inline(always)]
+    fn traits(self, column: i32, row: i32) -> Traits {
+        match self.level.traits(column, row) {
+            traits if traits & CHANGEABLE == 0 => traits,
+            _ => tile::traits(self.tile(column, row), self.level.rules.edition),
+        }
+    }
+}
+
+impl Mover for Terrain<'_> {
+    #[inline(always)]
+    fn terrain(&self) -> Terrain<'_> {
+        *self
+    }
+}
+
+/// Something that moves bodies, and the side effects that its probes have.
+pub(super) trait Mover {
+    /// Mario collects coins, and lands by a formula of his own.
+    const IS_MARIO: bool = false;
+    /// The original traits that may matter to a probe. A hidden block may be solid by now.
+    const HEEDED: Traits = SOLID | HIDDEN | if Self::IS_MARIO { CHANGEABLE } else { 0 };
+
+    fn terrain(&self) -> Terrain<'_>;
+    fn on_changeable(&mut self, _column: i32, _row: i32) {}
+    fn on_side_hit(&mut self, _body: &Body, _column: i32, _row: i32) {}
+    fn on_head_hit(&mut self, _column: i32, _row: i32) {}
+    fn on_step_across(&mut self, _blocked_probes: u8) {}
+
     /// Moves sideways and returns whether the body was blocked.
     #[inline(always)]
-    pub fn move_across(&mut self, body: &mut Body, distance: f32, role: Role) -> bool {
-        let rows = [cell(body.y - body.height), cell(body.y - body.height / 2.0), cell(body.y)];
-        in_steps(
-            distance,
-            #[inline(always)]
-            |step| self.step_across(body, rows, step, role),
-        )
+    fn move_across(&mut self, body: &mut Body, distance: f32, stops_at_cliffs: bool) -> bool {
+        let (level, side) = (self.terrain().level, HALF_WIDTH.copysign(distance));
+        let (top, (midway, end)) = (cell(body.y - body.height), in_two_steps(body.x, distance));
+        let swept = level.strip(cell(midway + side), top).or(level.strip(cell(end + side), top));
+        if swept.lacks(Self::HEEDED, cell(body.y) - top) && !stops_at_cliffs && distance.abs() <= TWO_STEPS {
+            if distance != 0.0 {
+                self.on_step_across(0);
+            }
+            body.x = end;
+            return false;
+        }
+        let is_blocked;
+        (body.x, is_blocked) = self.steps_across(*body, distance, stops_at_cliffs);
+        is_blocked
     }
 
     /// Moves up or down and returns whether the body was blocked: downward, that is a landing.
     #[inline(always)]
-    pub fn move_vertically(&mut self, body: &mut Body, distance: f32, role: Role) -> bool {
-        let sides = [cell(body.x - HALF_WIDTH), cell(body.x + HALF_WIDTH)];
-        in_steps(
-            distance,
-            #[inline(always)]
-            |step| {
-                if step > 0.0 {
-                    self.step_down(body, sides, step, role)
-                } else {
-                    self.step_up(body, sides, step, role)
-                }
-            },
-        )
+    fn move_vertically(&mut self, body: &mut Body, distance: f32) -> bool {
+        let (_, end) = in_two_steps(body.y, distance);
+        let (top, bottom) =
+            if distance < 0.0 { (end - body.height, body.y - body.height) } else { (body.y, end + 1.0) };
+        let (top, [left, right]) = (cell(top), body.sides(self.terrain().level, cell(top)));
+        if left.or(right).lacks(Self::HEEDED | PLATFORM, cell(bottom) - top) && distance.abs() <= TWO_STEPS {
+            body.y = end;
+            return false;
+        }
+        let may_find_coin = Self::IS_MARIO && !left.or(right).lacks(CHANGEABLE, 1);
+        if body.is_standing_in(top) & (distance > 0.0) & left.is_firm(1) & right.is_firm(1) & !may_find_coin {
+            return true;
+        }
+        let is_blocked;
+        (body.y, is_blocked) = self.steps_vertically(*body, distance);
+        is_blocked
+    }
+
+    #[inline(never)]
+    fn steps_across(&mut self, mut body: Body, distance: f32, stops_at_cliffs: bool) -> (f32, bool) {
+        let is_blocked = in_steps(distance, |step| self.step_across(&mut body, step, stops_at_cliffs));
+        (body.x, is_blocked)
+    }
+
+    #[inline(never)]
+    fn steps_vertically(&mut self, mut body: Body, distance: f32) -> (f32, bool) {
+        let is_blocked = match distance > 0.0 {
+            true => in_steps(distance, |step| self.step_down(&mut body, step)),
+            false => in_steps(distance, |step| self.step_up(&mut body, step)),
+        };
+        (body.y, is_blocked)
+    }
+
+    /// The vertical move of a frozen body, which only a blocked step shifts.
+    #[inline(never)]
+    fn steps_in_place(&mut self, body: Body, distance: f32) -> (f32, bool) {
+        let mut moved = body;
+        let is_blocked = in_steps(distance, |step| {
+            moved = body;
+            self.move_vertically(&mut moved, step)
+        });
+        (if is_blocked { moved.y } else { body.y }, is_blocked)
     }
 
     #[inline(always)]
-    fn step_across(&mut self, body: &mut Body, rows: [i32; 3], step: f32, role: Role) -> bool {
+    fn step_across(&mut self, body: &mut Body, step: f32, stops_at_cliffs: bool) -> bool {
         let x = body.x + step;
         let column = cell(x + HALF_WIDTH.copysign(step));
         let mut blocked_probes = 0;
-        if rows.iter().fold(0, |all, &row| all | self.level.traits(column, row)) & role.heeds(SOLID) != 0 {
-            for row in rows {
-                if self.probe(body, column, row, SOLID, role) {
-                    blocked_probes += 1;
-                    if let Role::Shell(index) = role {
-                        self.bump_with_shell(index, body.x, column, row);
-                    }
-                }
+        for row in [cell(body.y - body.height), cell(body.y - body.height / 2.0), cell(body.y)] {
+            if self.probe(body, column, row, SOLID) {
+                blocked_probes += 1;
+                self.on_side_hit(body, column, row);
             }
         }
-        if role == Role::Mario {
-            self.world.mario.sliding = blocked_probes == 3;
-        }
-        let at_cliff = matches!(role, Role::Walker { stops_at_cliffs: true, .. })
-            && self.current_traits(column, truncate(body.y / 16.0 + 1.0)) & (SOLID | PLATFORM) == 0;
-
-        if blocked_probes == 0 && !at_cliff {
-            body.x = if role.is_frozen() { body.x } else { x };
-            return false;
-        }
-        body.x = if step > 0.0 {
-            (16 * truncate((body.x + HALF_WIDTH) / 16.0 + 1.0)) as f32 - HALF_WIDTH - 1.0
-        } else {
-            (16 * cell(body.x - HALF_WIDTH)) as f32 + HALF_WIDTH
+        self.on_step_across(blocked_probes);
+        let is_blocked = blocked_probes > 0
+            || (stops_at_cliffs
+                && self.terrain().traits(column, truncate(body.y / 16.0 + 1.0)) & (SOLID | PLATFORM) == 0);
+        body.x = match is_blocked {
+            false => x,
+            true if step > 0.0 => {
+                (16 * truncate((body.x + HALF_WIDTH) / 16.0 + 1.0)) as f32 - HALF_WIDTH - 1.0
+            }
+            true => (16 * cell(body.x - HALF_WIDTH)) as f32 + HALF_WIDTH,
         };
-        true
+        is_blocked
     }
 
     #[inline(always)]
-    fn step_up(&mut self, body: &mut Body, [left, right]: [i32; 2], step: f32, role: Role) -> bool {
+    fn step_up(&mut self, body: &mut Body, step: f32) -> bool {
         let y = body.y + step;
         let row = cell(y - body.height);
-        if (self.level.traits(left, row) | self.level.traits(right, row)) & role.heeds(SOLID | HIDDEN) != 0 {
-            for column in [cell(body.x), left, right] {
-                if self.probe(body, column, row, SOLID | HIDDEN, role) {
-                    if role == Role::Mario {
-                        self.bump(column, row, self.world.mario.size != Size::Small);
-                    }
-                    body.y = (16 * cell(body.y - body.height)) as f32 + body.height;
-                    return true;
-                }
+        for column in [cell(body.x), cell(body.x - HALF_WIDTH), cell(body.x + HALF_WIDTH)] {
+            if self.probe(body, column, row, SOLID | HIDDEN) {
+                self.on_head_hit(column, row);
+                body.y = (16 * cell(body.y - body.height)) as f32 + body.height;
+                return true;
             }
         }
-        body.y = if role.is_frozen() { body.y } else { y };
+        body.y = y;
         false
     }
 
     #[inline(always)]
-    fn step_down(&mut self, body: &mut Body, [left, right]: [i32; 2], step: f32, role: Role) -> bool {
+    fn step_down(&mut self, body: &mut Body, step: f32) -> bool {
         let y = body.y + step;
-        let (row, next_row) = (cell(y), cell(y + 1.0));
-        let lands = self.probe(body, left, row, SOLID, role)
-            || self.probe(body, right, row, SOLID, role)
-            || self.probe(body, left, next_row, SOLID | PLATFORM, role)
-            || self.probe(body, right, next_row, SOLID | PLATFORM, role);
-        if lands {
-            let feet = if role == Role::Mario { body.y - 1.0 } else { body.y };
-            body.y = (16 * truncate(feet / 16.0 + 1.0) - 1) as f32;
-        } else if !role.is_frozen() {
-            body.y = y;
-        }
+        let (left, right, row, next_row) =
+            (cell(body.x - HALF_WIDTH), cell(body.x + HALF_WIDTH), cell(y), cell(y + 1.0));
+        let lands = self.probe(body, left, row, SOLID)
+            || self.probe(body, right, row, SOLID)
+            || self.probe(body, left, next_row, SOLID | PLATFORM)
+            || self.probe(body, right, next_row, SOLID | PLATFORM);
+        let feet = if Self::IS_MARIO { body.y - 1.0 } else { body.y };
+        body.y = if lands { (16 * truncate(feet / 16.0 + 1.0) - 1) as f32 } else { y };
         lands
     }
 
-    /// Whether a cell stops the body. Mario's probes also collect coins.
+    /// Whether a cell stops the body. Its own cell never does.
     #[inline(always)]
-    fn probe(&mut self, body: &Body, column: i32, row: i32, stoppers: Traits, role: Role) -> bool {
-        let traits = self.level.traits(column, row);
-        if traits & role.heeds(stoppers) == 0 || (row == cell(body.y) && column == cell(body.x)) {
+    fn probe(&mut self, body: &Body, column: i32, row: i32, stoppers: Traits) -> bool {
+        let traits = self.terrain().level.traits(column, row);
+        if traits & (stoppers | Self::HEEDED) == 0 || (row == cell(body.y) && column == cell(body.x)) {
             return false;
         }
         if traits & CHANGEABLE == 0 {
             return true;
         }
-        if role == Role::Mario {
-            self.take_coin(column, row);
-        }
-        self.current_traits(column, row) & stoppers != 0
+        self.on_changeable(column, row);
+        self.terrain().traits(column, row) & stoppers != 0
     }
+}
 
-    #[inline]
-    fn current_traits(&self, column: i32, row: i32) -> Traits {
-        match self.level.traits(column, row) {
-            traits if traits & CHANGEABLE == 0 => traits,
-            _ => tile::traits(self.world.tile(self.level, column, row), self.rules.edition),
+/// Cuts a move into steps and returns whether one was blocked.
+#[inline(always)]
+fn in_steps(distance: f32, mut is_blocked: impl FnMut(f32) -> bool) -> bool {
+    let mut left = distance;
+    while left != 0.0 {
+        let step = first_step(left);
+        if is_blocked(step) {
+            return true;
         }
+        left -= step;
     }
+    false
+}
+
+#[inline(always)]
+fn first_step(distance: f32) -> f32 {
+    distance.clamp(-LONGEST_STEP, LONGEST_STEP)
+}
+
+/// Where an unblocked move of at most two steps is after each, with their rounding.
+#[inline(always)]
+fn in_two_steps(from: f32, distance: f32) -> (f32, f32) {
+    let first = first_step(distance);
+    (from + first, from + first + (distance - first))
 }

@@ -21,12 +21,6 @@ impl Tick<'_> {
         }
     }
 
-    /// The shell is in mid-move, and may jolt itself: the list must know where it is.
-    pub fn bump_with_shell(&mut self, index: usize, x: f32, column: i32, row: i32) {
-        self.world.sprites[index].x = x;
-        self.bump(column, row, true);
-    }
-
     pub fn bump(&mut self, column: i32, row: i32, with_force: bool) {
         let tile = self.world.tile(self.level, column, row);
         if tile::traits(tile, self.rules.edition) & tile::CHANGEABLE == 0 {

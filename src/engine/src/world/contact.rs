@@ -1,6 +1,6 @@
 //! Sprites meeting Mario, and shells and fireballs striking sprites.
 
-use super::{Grip, Life, Size, Sprite, Tick};
+use super::{Grip, Size, Sprite, Tick};
 use crate::{Keys, Kind};
 
 const GRACE_AFTER_HARM: u8 = 32;
@@ -11,12 +11,17 @@ impl Tick<'_> {
         // No contact moves Mario sideways.
         let x = self.world.mario.x;
         let mut next = 0;
-        while let Some(skipped) =
-            self.world.sprites[next..self.listed].iter().position(|s| (x - s.x).abs() < 16.0)
-        {
-            self.touch(next + skipped, keys);
-            next += skipped + 1;
+        while let Some(index) = self.find_listed(next, |_, sprite| (x - sprite.x).abs() < 16.0) {
+            self.touch(index, keys);
+            next = index + 1;
         }
+    }
+
+    /// The first listed sprite from `start` on that passes the test.
+    #[inline(always)]
+    fn find_listed(&self, start: usize, test: impl Fn(usize, &Sprite) -> bool) -> Option<usize> {
+        let listed = &self.world.sprites[..self.listed];
+        (start..listed.len()).find(|&index| test(index, &listed[index]))
     }
 
     fn touch(&mut self, index: usize, keys: Keys) {
@@ -121,7 +126,7 @@ impl Tick<'_> {
     }
 
     fn take_item(&mut self, index: usize) {
-        (self.world.sprites[index].marked, self.any_marked) = (true, true);
+        (self.world.sprites[index].marked, self.census.any_marked) = (true, true);
         let (kind, counters) = (self.world.sprites[index].kind, &mut self.world.counters);
         if kind == Kind::GreenMushroom {
             counters.green_mushrooms += 1;
@@ -144,17 +149,21 @@ impl Tick<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn strike_with_shells(&mut self) {
-        for striker in 0..self.listed {
-            if !std::mem::take(&mut self.world.sprites[striker].armed) {
-                continue;
+        let mut next = 0;
+        while let Some(striker) = self.find_listed(next, |_, sprite| sprite.armed) {
+            self.world.sprites[striker].armed = false;
+            let mut next_target = 0;
+            while let shell = self.world.sprites[striker]
+                && shell.is_alive()
+                && let Some(target) =
+                    self.find_listed(next_target, |index, other| strikes(&shell, other) && index != striker)
+            {
+                self.shell_strikes(striker, target);
+                next_target = target + 1;
             }
-            for target in (0..self.listed).filter(|&target| target != striker) {
-                let sprites = &self.world.sprites;
-                if sprites[striker].is_alive() && strikes(&sprites[striker], &sprites[target]) {
-                    self.shell_strikes(striker, target);
-                }
-            }
+            next = striker + 1;
         }
     }
 
@@ -189,19 +198,18 @@ impl Tick<'_> {
 
     /// A fireball thrown in this tick strikes too, after those in the list.
     pub fn strike_with_fireballs(&mut self) {
-        for index in 0..self.world.sprites.len() {
-            let fireball = self.world.sprites[index];
-            if fireball.kind != Kind::Fireball || !fireball.is_alive() {
-                continue;
-            }
-            let listed = &self.world.sprites[..self.listed];
-            let Some(target) = listed.iter().position(|target| strikes(&fireball, target)) else { continue };
-            let Sprite { kind, facing, .. } = listed[target];
+        let is_flying = |sprite: &Sprite| sprite.kind == Kind::Fireball && sprite.is_alive();
+        let mut next = 0;
+        while let Some(skipped) = self.world.sprites[next..].iter().position(is_flying) {
+            let (index, fireball) = (next + skipped, self.world.sprites[next + skipped]);
+            next = index + 1;
+            let Some(target) = self.find_listed(0, |_, target| strikes(&fireball, target)) else { continue };
+            let Sprite { kind, facing, .. } = self.world.sprites[target];
             let absorbs = kind.is_spiky() || kind == Kind::Bullet || (kind == Kind::Shell && facing != 0);
             if !absorbs {
                 self.world.counters.kills.fire += self.strike_down(target, fireball.facing);
             }
-            self.world.sprites[index].life = Life::Flat;
+            self.world.sprites[index].spend();
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Mario, and what the keys do to him.
 
+use std::hint::select_unpredictable as select;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
     Grip, Sprite, Status, Tick,
-    body::{Body, Role},
+    body::{Body, Mover, Terrain},
     cell,
 };
 use crate::{ExitRule, Keys, Kind, tile};
@@ -78,7 +80,7 @@ impl Mario {
 
     #[inline]
     pub fn height(&self) -> f32 {
-        if self.size != Size::Small && !self.ducking { 24.0 } else { 12.0 }
+        [12.0, 24.0][usize::from((self.size != Size::Small) & !self.ducking)]
     }
 
     pub(super) fn take_off(&mut self, lift_ticks: i32) {
@@ -116,43 +118,65 @@ impl Mario {
         self.grace = self.grace.saturating_sub(1);
         self.was_grounded = self.grounded;
         let ducks = keys.holds(Keys::DOWN) & (self.size != Size::Small);
-        self.ducking = if self.grounded { ducks } else { self.ducking };
-        self.facing = if self.vx > 2.0 { 1 } else { self.facing };
-        self.facing = if self.vx < -2.0 { -1 } else { self.facing };
+        self.ducking = select(self.grounded, ducks, self.ducking);
+        self.facing = select(self.vx > 2.0, 1, select(self.vx < -2.0, -1, self.facing));
     }
 
     #[inline]
     fn jump(&mut self, keys: Keys, jump_length: i32) {
-        if !(keys.holds(Keys::JUMP) || (self.jump < 0 && !self.grounded && !self.sliding)) {
-            self.jump = 0;
-        } else if self.jump < 0 {
+        let is_held = keys.holds(Keys::JUMP);
+        let pushes_off = is_held & self.jump_ready;
+        if self.jump < 0 && (is_held || !(self.grounded || self.sliding)) {
             self.vx = 6.0 * f32::from(self.kick);
             self.vy = f32::from(self.jump) * if self.kick == 0 { -LIFT } else { 2.0 };
             self.jump += 1;
-        } else if self.jump_ready && self.grounded {
+        } else if pushes_off & self.grounded {
             self.take_off(jump_length);
-        } else if self.jump_ready && self.sliding {
+        } else if pushes_off & self.sliding {
             self.facing = -self.facing;
             (self.kick, self.jump, self.vx, self.vy) = (self.facing, -6, 6.0 * f32::from(self.facing), -12.0);
-            (self.grounded, self.sliding) = (false, false);
-        } else if self.jump > 0 {
-            self.vy = f32::from(self.jump) * LIFT;
-            self.jump -= 1;
+            self.sliding = false;
+        } else {
+            let lifts = is_held & (self.jump > 0);
+            self.vy = select_float(lifts, f32::from(self.jump) * LIFT, self.vy);
+            self.jump = select(lifts, self.jump - 1, 0);
         }
     }
 
     #[inline]
     fn steer(&mut self, keys: Keys) {
-        let push = if keys.holds(Keys::SPEED) { 1.2 } else { 0.6 };
+        let keys = select(self.ducking, Keys::NONE, keys);
+        let push = [0.6, 1.2][usize::from(keys.holds(Keys::SPEED))];
         for (key, direction) in [(Keys::LEFT, -1), (Keys::RIGHT, 1)] {
-            if keys.holds(key) && !self.ducking {
-                self.sliding &= self.facing == direction;
-                self.vx += f32::from(direction) * push;
-                self.facing = if self.jump >= 0 { direction } else { self.facing };
-            }
+            let is_held = keys.holds(key);
+            self.sliding &= !is_held | (self.facing == direction);
+            self.vx += f32::from(direction * i8::from(is_held)) * push;
+            self.facing = select(is_held & (self.jump >= 0), direction, self.facing);
         }
-        self.sliding &=
-            keys.holds(Keys::LEFT | Keys::RIGHT) & !self.ducking & !self.grounded & (self.vy >= 0.0);
+        self.sliding &= keys.holds(Keys::LEFT | Keys::RIGHT) & !self.grounded & (self.vy >= 0.0);
+    }
+}
+
+/// The body that a tick itself moves is Mario's.
+impl Mover for Tick<'_> {
+    const IS_MARIO: bool = true;
+
+    #[inline(always)]
+    fn terrain(&self) -> Terrain<'_> {
+        self.world.terrain(self.level)
+    }
+
+    fn on_changeable(&mut self, column: i32, row: i32) {
+        self.take_coin(column, row);
+    }
+
+    fn on_head_hit(&mut self, column: i32, row: i32) {
+        self.bump(column, row, self.world.mario.size != Size::Small);
+    }
+
+    #[inline(always)]
+    fn on_step_across(&mut self, blocked_probes: u8) {
+        self.world.mario.sliding = blocked_probes == 3;
     }
 }
 
@@ -178,7 +202,7 @@ impl Tick<'_> {
         if self.world.mario.carrying {
             self.carry_shell(keys);
         }
-        if !self.rules.is_2009() {
+        if self.level.has_ladders() {
             let mario = &mut self.world.mario;
             mario.notice_ladder(self.level.layout().tile(cell(mario.x), cell(mario.y)));
         }
@@ -187,13 +211,14 @@ impl Tick<'_> {
     #[inline]
     fn use_speed_key(&mut self, keys: Keys) {
         let (mario, speed) = (&self.world.mario, keys.holds(Keys::SPEED));
-        if speed & mario.fire_ready & (mario.size == Size::Fire) & (self.fireballs < 2) {
+        let may_throw = (mario.size == Size::Fire) & (self.census.fireballs < 2);
+        if select(speed & mario.fire_ready, may_throw, false) {
             let x = mario.x + 6.0 * f32::from(mario.facing);
             self.give_birth(Sprite {
                 vy: 4.0,
                 ..Sprite::new(Kind::Fireball, x, mario.y - 20.0, mario.facing)
             });
-            self.fireballs += 1;
+            self.census.fireballs += 1;
         }
         let mario = &mut self.world.mario;
         if self.rules.power_restoration && speed {
@@ -217,7 +242,7 @@ impl Tick<'_> {
         }
         mario.grounded = false;
         let (vx, vy) = (mario.vx, mario.vy);
-        if self.move_across(&mut body, vx, Role::Mario) {
+        if self.move_across(&mut body, vx, false) {
             self.world.mario.vx = 0.0;
         }
         self.world.mario.x = body.x;
@@ -227,16 +252,14 @@ impl Tick<'_> {
         let mario = &mut self.world.mario;
         mario.vy = scaled(mario.vy, 0.85);
         mario.vx *= self.rules.friction(mario.facing);
-        if !mario.grounded {
-            mario.vy += self.rules.mario_fall;
-        }
+        mario.vy = select_float(mario.grounded, mario.vy, mario.vy + self.rules.mario_fall);
     }
 
     #[inline(always)]
     pub fn move_mario_vertically(&mut self, distance: f32) {
         let mario = &self.world.mario;
         let mut body = Body { x: mario.x, y: mario.y, height: mario.height() };
-        let is_blocked = self.move_vertically(&mut body, distance, Role::Mario);
+        let is_blocked = self.move_vertically(&mut body, distance);
         let mario = &mut self.world.mario;
         mario.y = body.y;
         if is_blocked && distance > 0.0 {
@@ -284,6 +307,12 @@ impl Tick<'_> {
             }
         }
     }
+}
+
+/// Keys follow no pattern that a processor could predict, so choices that depend on them do not branch.
+#[inline(always)]
+fn select_float(condition: bool, then: f32, otherwise: f32) -> f32 {
+    [otherwise, then][usize::from(condition)]
 }
 
 /// `speed * factor`, to the bit. A resting Mario's vy is subnormal, which many processors are slow to

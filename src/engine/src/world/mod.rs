@@ -15,12 +15,13 @@ mod update;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use body::Terrain;
 pub use mario::{Mario, Size};
 pub(crate) use marks::Marks;
 pub use sprite::{Grip, Life, Sprite};
 use tick::Tick;
 
-use crate::{Keys, Kills, Kind, Level, tile};
+use crate::{Keys, Kills, Kind, Level};
 
 /// Sprites that a world holds without the heap. More are never dropped.
 const INLINE_SPRITES: usize = 24;
@@ -110,9 +111,12 @@ impl World {
     /// The tile of a cell as it is now.
     #[inline]
     pub fn tile(&self, level: &Level, column: i32, row: i32) -> u8 {
-        let original = level.layout().tile(column, row);
-        let has_changed = level.changed_mark(column, row).is_some_and(|mark| self.marks.get(mark));
-        if has_changed { tile::used(original) } else { original }
+        self.terrain(level).tile(column, row)
+    }
+
+    #[inline(always)]
+    fn terrain<'a>(&'a self, level: &'a Level) -> Terrain<'a> {
+        Terrain { level, marks: &self.marks }
     }
 
     /// Makes every cell as the level has it, for a planner that has written the changes into its own map.
@@ -123,7 +127,7 @@ impl World {
     /// The creature that a spawn point of `kind` in this cell would give now, its first update included.
     /// It does not join the world. This and the next two let a planner test what might explain a sighting.
     pub fn imagine_creature(&mut self, level: &Level, kind: Kind, column: i32, row: i32) -> Sprite {
-        let mut tick = Tick::new(level, self);
+        let tick = Tick::new(level, self);
         let creature = tick.creature(kind, column, row);
         tick.updated(creature)
     }

@@ -13,20 +13,20 @@ impl Tick<'_> {
         let (old_first, old_last) = std::mem::replace(&mut self.world.spawn_window, (first, last));
 
         // Only columns that are new, or whose cannons are due, need a visit.
-        let mut start = if first < old_first { first } else { first.max(old_last + 1) };
-        let mut end = if last > old_last { last } else { last.min(old_first - 1) };
-        let mut due = self.next_due_column(first);
-        while due <= last {
-            if self.level.has_cannon(due) {
-                (start, end) = (start.min(due), end.max(due));
-            }
-            due += CANNON_CYCLE_COLUMNS;
-        }
-        for column in start..end + 1 {
-            let is_new = (column < old_first || column > old_last) && self.level.has_spawn_point(column);
-            let fires = self.level.has_cannon(column) && self.next_due_column(column) == column;
-            if is_new || fires {
-                self.visit(column, is_new, fires);
+        let first_due = self.next_due_column(first);
+        let may_fire = (first_due <= last)
+            & (self.level.has_cannon(first_due) | (first_due <= last - CANNON_CYCLE_COLUMNS));
+        let is_one_step = (first >= old_first) & (last <= old_last + 1);
+        if may_fire | !is_one_step | ((last > old_last) & self.level.has_spawn_point(last)) {
+            let start = if may_fire || first < old_first { first } else { first.max(old_last + 1) };
+            let end = if may_fire || last > old_last { last } else { last.min(old_first - 1) };
+            for column in start..end + 1 {
+                let is_new = (column < old_first || column > old_last) && self.level.has_spawn_point(column);
+                let fires =
+                    may_fire && self.level.has_cannon(column) && self.next_due_column(column) == column;
+                if is_new || fires {
+                    self.visit(column, is_new, fires);
+                }
             }
         }
     }
@@ -36,9 +36,10 @@ impl Tick<'_> {
     fn next_due_column(&self, column: i32) -> i32 {
         let age = self.world.age;
         let due = column + ((age / 2) as i32 - column).rem_euclid(CANNON_CYCLE_COLUMNS);
-        if age.is_multiple_of(2) { due } else { i32::MAX }
+        std::hint::select_unpredictable(age.is_multiple_of(2), due, i32::MAX)
     }
 
+    #[inline(never)]
     fn visit(&mut self, column: i32, is_new: bool, fires: bool) {
         let direction = self.direction_to_mario(column);
         for row in 0..self.rules.view_height / 16 + 2 {
@@ -63,7 +64,7 @@ impl Tick<'_> {
     }
 
     /// What a spawn point gives, before the update that every newborn gets.
-    pub fn creature(&mut self, kind: Kind, column: i32, row: i32) -> Sprite {
+    pub fn creature(&self, kind: Kind, column: i32, row: i32) -> Sprite {
         let (dx, dy) = match kind {
             Kind::WaveGoomba => (8, -33),
             Kind::Plant => (15, 23),

@@ -1,5 +1,5 @@
 use super::cell;
-use crate::Kind;
+use crate::{Edition, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
@@ -26,8 +26,8 @@ pub struct Sprite {
     pub y: f32,
     /// A winged wave goomba keeps its last sine here.
     pub vy: f32,
-    /// The cell in which grids show it.
-    pub shown: (i16, i16),
+    /// See [`Sprite::shown_cell`].
+    pub(super) shown: (i16, i16),
     /// The cell of a creature's spawn point.
     pub home: (i16, i16),
     pub kind: Kind,
@@ -80,6 +80,16 @@ impl Sprite {
         self.life == Life::Alive
     }
 
+    /// The (column, row) in which grids show it: where it was before its last update in 2009, and after it
+    /// in 2011. Only a shell, which Mario carries, can have moved since.
+    #[inline]
+    pub fn shown_cell(&self, edition: Edition) -> (i32, i32) {
+        if edition == Edition::Y2009 || self.kind == Kind::Shell {
+            return (self.shown.0.into(), self.shown.1.into());
+        }
+        (cell(self.x), cell(self.y))
+    }
+
     #[inline]
     pub(super) fn show(&mut self) {
         self.shown = (cell(self.x) as i16, cell(self.y) as i16);
@@ -87,6 +97,11 @@ impl Sprite {
 
     pub(super) fn flatten(&mut self) {
         (self.life, self.timer) = (Life::Flat, 10);
+    }
+
+    /// A spent fireball goes in its next update.
+    pub(super) fn spend(&mut self) {
+        (self.life, self.timer) = (Life::Flat, 1);
     }
 
     pub(super) fn topple(&mut self, drift: i8) {

@@ -3,6 +3,9 @@
 use super::{Sprite, Status, World};
 use crate::{Keys, Kind, Level, Rules};
 
+/// How far outside the view a sprite may go.
+const MARGIN: f32 = 64.0;
+
 /// A tick in progress.
 pub(super) struct Tick<'a> {
     pub level: &'a Level,
@@ -10,16 +13,42 @@ pub(super) struct Tick<'a> {
     pub world: &'a mut World,
     /// How many sprites are in the list. Newborns wait behind them, where nothing can find them.
     pub listed: usize,
-    pub fireballs: u32,
+    pub census: Census,
     pub any_armed: bool,
+}
+
+/// The box in which sprites live.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    camera: f32,
+    right: f32,
+    bottom: f32,
+}
+
+/// What a look at each sprite, before it moves, has found.
+#[derive(Default)]
+pub(super) struct Census {
+    pub fireballs: u32,
     pub any_marked: bool,
+}
+
+impl Census {
+    #[inline(always)]
+    pub fn count(&mut self, sprite: &mut Sprite, bounds: Bounds) {
+        let x = sprite.x - bounds.camera;
+        if x < -MARGIN || x > bounds.right || sprite.y < -MARGIN || sprite.y > bounds.bottom {
+            (sprite.marked, self.any_marked) = (true, true);
+        } else if sprite.kind == Kind::Fireball {
+            self.fireballs += 1;
+        }
+    }
 }
 
 impl<'a> Tick<'a> {
     #[inline]
     pub fn new(level: &'a Level, world: &'a mut World) -> Self {
         let listed = world.sprites.len();
-        Self { level, rules: &level.rules, world, listed, fireballs: 0, any_armed: false, any_marked: false }
+        Self { level, rules: &level.rules, world, listed, census: Census::default(), any_armed: false }
     }
 
     #[inline]
@@ -33,11 +62,16 @@ impl<'a> Tick<'a> {
         let is_paused = self.world.out_of_reach && self.rules.is_2009();
 
         let camera = self.camera();
-        self.mark_far_sprites(camera);
-        if !is_paused {
+        let (right, bottom) = (self.rules.view_width as f32 + MARGIN, self.rules.view_height as f32 + MARGIN);
+        let bounds = Bounds { camera, right, bottom };
+        if is_paused {
+            self.world.sprites.iter_mut().for_each(|sprite| self.census.count(sprite, bounds));
+        } else {
             self.world.age = self.world.age.wrapping_add(1);
             self.spawn(camera);
-            self.update_sprites();
+            if self.listed > 0 {
+                self.update_sprites(bounds);
+            }
         }
         self.update_mario(keys, is_out_of_time);
         if !is_paused && self.listed > 0 {
@@ -45,7 +79,7 @@ impl<'a> Tick<'a> {
             if self.any_armed {
                 self.strike_with_shells();
             }
-            if self.fireballs > 0 || self.any_marked {
+            if self.census.fireballs > 0 || self.census.any_marked {
                 self.strike_with_fireballs();
             }
         }
@@ -61,19 +95,6 @@ impl<'a> Tick<'a> {
         if left < limit as f32 { left } else { limit as f32 }
     }
 
-    #[inline]
-    fn mark_far_sprites(&mut self, camera: f32) {
-        let (right, bottom) = ((self.rules.view_width + 64) as f32, (self.rules.view_height + 64) as f32);
-        for sprite in &mut self.world.sprites {
-            let x = sprite.x - camera;
-            if (x < -64.0) | (x > right) | (sprite.y < -64.0) | (sprite.y > bottom) {
-                (sprite.marked, self.any_marked) = (true, true);
-            } else {
-                self.fireballs += u32::from(sprite.kind == Kind::Fireball);
-            }
-        }
-    }
-
     /// Gives a new sprite its first update and sets it behind the list.
     pub fn give_birth(&mut self, sprite: Sprite) {
         let sprite = self.updated(sprite);
@@ -86,7 +107,7 @@ impl<'a> Tick<'a> {
         if sprites.len() > self.listed {
             sprites.rotate_left(self.listed);
         }
-        if self.any_marked {
+        if self.census.any_marked {
             sprites.retain(|sprite| !sprite.marked);
         }
     }

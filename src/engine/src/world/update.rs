@@ -2,204 +2,293 @@
 
 use super::{
     Grip, Life, Sprite, Tick,
-    body::{Body, Role},
+    body::{Body, Mover, Terrain},
+    tick::Bounds,
 };
-use crate::{Kind, rules::PLAIN_FRICTION};
+use crate::{Kind, Level, Rules, rules::PLAIN_FRICTION};
 
 const WALKING_PACE: f32 = 1.75;
 const GLIDING_PACE: f32 = 0.55;
+const FIREBALL_PACE: f32 = 8.0;
 const SHELL_PACE: f32 = 11.0;
 const ITEM_RISING_UPDATES: u8 = 9;
 /// A resting sprite's vy only has to stay positive, so it is kept out of the slow subnormal range.
 const LEAST_RESTING_SPEED: f32 = 1e-30;
 
 impl Tick<'_> {
-    #[inline]
-    pub fn update_sprites(&mut self) {
-        for index in 0..self.listed {
-            let mut sprite = self.world.sprites[index];
-            self.update(&mut sprite, Some(index));
-            self.world.sprites[index] = sprite;
+    #[inline(never)]
+    pub fn update_sprites(&mut self, bounds: Bounds) {
+        let mut next = 0;
+        loop {
+            // Only a shell can touch the rest of the world, so all others are updated where they are.
+            let (terrain, mario_x) =
+                (Terrain { level: self.level, marks: &self.world.marks }, self.world.mario.x);
+            let mut sprites = self.world.sprites[next..self.listed].iter_mut();
+            let Some(skipped) = sprites.position(|sprite| {
+                self.census.count(sprite, bounds);
+                let is_shell = sprite.kind == Kind::Shell && sprite.is_alive();
+                if !is_shell {
+                    self.census.any_marked |= sprite.update(terrain, mario_x);
+                }
+                is_shell
+            }) else {
+                return;
+            };
+            self.update_shell(next + skipped);
+            next += skipped + 1;
         }
     }
 
     /// A sprite that is not in the list, one update later.
     #[inline(never)]
-    pub fn updated(&mut self, mut sprite: Sprite) -> Sprite {
-        self.update(&mut sprite, None);
+    pub fn updated(&self, mut sprite: Sprite) -> Sprite {
+        sprite.update(self.world.terrain(self.level), self.world.mario.x);
         sprite
     }
 
-    #[inline(always)]
-    fn update(&mut self, sprite: &mut Sprite, index: Option<usize>) {
-        let is_2009 = self.rules.is_2009();
-        if is_2009 {
-            sprite.show();
+    #[inline(never)]
+    fn update_shell(&mut self, index: usize) {
+        let shell = &mut self.world.sprites[index];
+        shell.show();
+        shell.turn();
+        shell.armed = shell.grip != Grip::Free || shell.facing != 0;
+        self.any_armed |= shell.armed;
+        if shell.grip != Grip::Free {
+            return;
         }
-        match sprite.kind {
-            kind if kind.is_walker() && sprite.is_alive() => self.walk(sprite),
-            Kind::WaveGoomba | Kind::Plant if self.rules.frozen_creatures => {}
-            Kind::Fireball if !sprite.is_alive() => (sprite.marked, self.any_marked) = (true, true),
-            _ if !sprite.is_alive() => self.decay(sprite),
-            Kind::Bullet => sprite.x += 4.0 * f32::from(sprite.facing),
-            Kind::Plant => self.sprout(sprite),
-            Kind::WaveGoomba => self.wave(sprite),
-            Kind::Fireball => self.fly(sprite),
-            Kind::Shell => self.slide(sprite, index),
-            kind if kind.is_item() => self.update_item(sprite),
+        let (mut body, vx) = (shell.body(), f32::from(shell.facing) * SHELL_PACE);
+        let is_blocked = SlidingShell { tick: self, index }.move_across(&mut body, vx, false);
+
+        let shell = &mut self.world.sprites[index];
+        shell.momentum = turning(shell.finish_stride(body.x, vx, is_blocked) * PLAIN_FRICTION);
+        shell.drop_shell(Terrain { level: self.level, marks: &self.world.marks });
+    }
+}
+
+/// A shell bumps what blocks it.
+struct SlidingShell<'a, 'b> {
+    tick: &'a mut Tick<'b>,
+    index: usize,
+}
+
+impl Mover for SlidingShell<'_, '_> {
+    fn terrain(&self) -> Terrain<'_> {
+        self.tick.world.terrain(self.tick.level)
+    }
+
+    fn on_side_hit(&mut self, body: &Body, column: i32, row: i32) {
+        // It may jolt itself, so the list must know where it has got to.
+        self.tick.world.sprites[self.index].x = body.x;
+        self.tick.bump(column, row, true);
+    }
+}
+
+impl Sprite {
+    /// Returns whether this was the sprite's last update.
+    #[inline(always)]
+    fn update(&mut self, terrain: Terrain, mario_x: f32) -> bool {
+        let rules = &terrain.level.rules;
+        if rules.is_2009() {
+            self.show();
+        }
+        match self.kind {
+            kind if kind.is_walker() & self.is_alive() => self.walk(terrain),
+            Kind::WaveGoomba | Kind::Plant if rules.frozen_creatures => {}
+            _ if !self.is_alive() => return self.decay(rules),
+            Kind::Bullet => self.x += 4.0 * f32::from(self.facing),
+            Kind::Plant => self.sprout(mario_x),
+            Kind::WaveGoomba => self.wave(terrain),
+            Kind::Fireball => self.fly(terrain),
+            Kind::Shell => self.drop_shell(terrain),
+            kind if kind.is_item() => self.emerge_and_stride(terrain),
             _ => {}
         }
-        if !is_2009 {
-            sprite.show();
-        }
+        false
     }
 
+    /// Makes a whole stride if it meets nothing, as most do, and returns vx.
     #[inline(always)]
-    fn walk(&mut self, sprite: &mut Sprite) {
-        let is_shy =
-            sprite.kind == Kind::RedKoopa || (sprite.kind == Kind::WingedRedKoopa && self.rules.is_2009());
-        let role =
-            Role::Walker { stops_at_cliffs: is_shy & sprite.grounded, frozen: self.rules.frozen_creatures };
-        let vx = self.stride_across(sprite, WALKING_PACE, role);
-        sprite.momentum = turning(vx * self.rules.friction(sprite.facing));
-        self.stride_vertically(sprite, role);
-        if !sprite.winged {
-            fall(sprite, self.rules.creature_fall);
-        } else if sprite.grounded {
-            sprite.vy = -10.0;
+    fn cruise(&mut self, level: &Level, pace: f32, is_frozen: bool) -> Option<f32> {
+        self.turn();
+        let vx = f32::from(self.facing) * pace;
+        let body = Body { x: self.x + vx, ..self.body() };
+        let y = match self.grounded {
+            true => (body.has_clear_floor(level) & (self.vy > 0.0)).then_some(self.y)?,
+            false => body.clear_flight(level, self.vy)?,
+        };
+        if !is_frozen {
+            (self.x, self.y) = (body.x, y);
+        }
+        Some(vx)
+    }
+
+    #[inline(never)]
+    fn walk_into_something(&mut self, mut terrain: Terrain) -> f32 {
+        let (rules, x) = (&terrain.level.rules, self.x);
+        let is_shy = self.kind == Kind::RedKoopa || (self.kind == Kind::WingedRedKoopa && rules.is_2009());
+        let vx = self.stride_across(terrain, WALKING_PACE, is_shy && self.grounded);
+        if rules.frozen_creatures {
+            self.x = if vx == 0.0 { self.x } else { x };
+            let (y, is_blocked) = terrain.steps_in_place(self.body(), self.vy);
+            self.finish_vertical_stride(y, is_blocked);
         } else {
-            sprite.vy = sprite.vy * 0.95 + self.rules.winged_fall;
+            self.stride_vertically(terrain);
         }
-    }
-
-    fn wave(&mut self, sprite: &mut Sprite) {
-        let vx = self.stride_across(
-            sprite,
-            if sprite.grounded { WALKING_PACE } else { GLIDING_PACE },
-            Role::PLAIN,
-        );
-        if sprite.winged {
-            let sine = f64::from(sprite.x / 10.0).sin() as f32;
-            sprite.vy = (sine - sprite.vy) * 10.0;
-            self.stride_vertically(sprite, Role::PLAIN);
-            (sprite.vy, sprite.timer) = (sine, sprite.timer + 1);
-            if sprite.timer == 100 {
-                (sprite.timer, sprite.facing) = (0, -sprite.facing);
-            }
-        } else {
-            self.stride_vertically(sprite, Role::PLAIN);
-            fall(sprite, self.rules.creature_fall);
-        }
-        sprite.momentum = turning(vx * self.rules.friction(sprite.facing));
-    }
-
-    fn slide(&mut self, shell: &mut Sprite, index: Option<usize>) {
-        if let Some(index) = index {
-            turn(shell);
-            shell.armed = shell.grip != Grip::Free || shell.facing != 0;
-            self.any_armed |= shell.armed;
-            if shell.grip != Grip::Free {
-                return;
-            }
-            // The list's copy takes the hop if the shell jolts itself.
-            self.world.sprites[index] = *shell;
-            let vx = self.stride_across(shell, SHELL_PACE, Role::Shell(index));
-            let listed = self.world.sprites[index];
-            shell.vy = listed.vy;
-            shell.facing = if vx == 0.0 { -listed.facing } else { listed.facing };
-            shell.momentum = turning(vx * PLAIN_FRICTION);
-        }
-        self.stride_vertically(shell, Role::PLAIN);
-        fall(shell, self.rules.creature_fall);
-    }
-
-    fn update_item(&mut self, item: &mut Sprite) {
-        if item.timer < ITEM_RISING_UPDATES {
-            (item.timer, item.y) = (item.timer + 1, item.y - 1.0);
-        } else if item.kind != Kind::FireFlower {
-            self.stride_across(item, WALKING_PACE, Role::PLAIN);
-            self.stride_vertically(item, Role::PLAIN);
-            fall(item, 2.0);
-        }
-    }
-
-    fn fly(&mut self, fireball: &mut Sprite) {
-        let facing = fireball.facing;
-        if self.stride_across(fireball, 8.0, Role::PLAIN) == 0.0 {
-            (fireball.life, fireball.facing, fireball.vy) = (Life::Flat, facing, -5.0);
-        }
-        self.stride_vertically(fireball, Role::PLAIN);
-        fireball.vy = if fireball.grounded { -10.0 * 0.95 } else { fireball.vy * 0.95 + 1.5 };
-    }
-
-    #[inline]
-    fn sprout(&self, plant: &mut Sprite) {
-        let base = (16 * i32::from(plant.home.1) + 24) as f32;
-        if plant.y < base {
-            plant.timer = 0;
-        } else {
-            (plant.y, plant.timer) = (base, plant.timer.saturating_add(1));
-            let is_clear = (self.world.mario.x - plant.x).abs() >= 25.0;
-            plant.vy = if plant.timer > 40 && is_clear { -8.0 } else { 0.0 };
-        }
-        plant.y += plant.vy;
-        plant.vy = (f64::from(plant.vy) * 0.9) as f32 + 0.1;
-    }
-
-    #[inline]
-    fn decay(&mut self, corpse: &mut Sprite) {
-        corpse.timer = corpse.timer.saturating_sub(1);
-        if corpse.timer == 0 {
-            (corpse.marked, self.any_marked) = (true, true);
-        }
-        if corpse.life == Life::Falling {
-            corpse.x += 2.0 * f32::from(corpse.momentum);
-            corpse.y += corpse.vy;
-            corpse.vy = (f64::from(corpse.vy) * 0.95) as f32 + 1.0;
-        }
-    }
-
-    /// Moves at `pace`, turns round if blocked, and returns vx.
-    #[inline(always)]
-    fn stride_across(&mut self, sprite: &mut Sprite, pace: f32, role: Role) -> f32 {
-        turn(sprite);
-        let (mut body, mut vx) = (body_of(sprite), f32::from(sprite.facing) * pace);
-        if self.move_across(&mut body, vx, role) {
-            (sprite.facing, vx) = (-sprite.facing, 0.0);
-        }
-        sprite.x = body.x;
         vx
     }
 
     #[inline(always)]
-    fn stride_vertically(&mut self, sprite: &mut Sprite, role: Role) {
-        let mut body = body_of(sprite);
-        let is_blocked = self.move_vertically(&mut body, sprite.vy, role);
-        (sprite.y, sprite.grounded) = (body.y, is_blocked && sprite.vy > 0.0);
-        if is_blocked && !sprite.grounded {
-            sprite.vy = 0.0;
+    fn walk(&mut self, terrain: Terrain) {
+        let rules = &terrain.level.rules;
+        let cruised = self.cruise(terrain.level, WALKING_PACE, rules.frozen_creatures);
+        let vx = cruised.unwrap_or_else(|| self.walk_into_something(terrain));
+        if rules.is_slippery {
+            self.momentum = turning(vx * rules.friction(self.facing));
+        }
+        if !self.winged {
+            self.fall(rules.creature_fall);
+        } else {
+            self.vy = if self.grounded { -10.0 } else { self.vy * 0.95 + rules.winged_fall };
         }
     }
-}
 
-#[inline(always)]
-fn body_of(sprite: &Sprite) -> Body {
-    Body { x: sprite.x, y: sprite.y, height: sprite.kind.height() }
+    #[inline(never)]
+    fn wave(&mut self, terrain: Terrain) {
+        let rules = &terrain.level.rules;
+        let vx = self.stride_across(terrain, if self.grounded { WALKING_PACE } else { GLIDING_PACE }, false);
+        self.momentum = turning(vx * rules.friction(self.facing));
+        if !self.winged {
+            return self.sink(terrain, rules.creature_fall);
+        }
+        let sine = f64::from(self.x / 10.0).sin() as f32;
+        self.vy = (sine - self.vy) * 10.0;
+        self.stride_vertically(terrain);
+        (self.vy, self.timer) = (sine, self.timer + 1);
+        if self.timer == 100 {
+            (self.timer, self.facing) = (0, -self.facing);
+            self.momentum = turning(vx * rules.friction(self.facing));
+        }
+    }
+
+    #[inline(never)]
+    fn drop_shell(&mut self, terrain: Terrain) {
+        self.sink(terrain, terrain.level.rules.creature_fall);
+        self.show_shell(&terrain.level.rules);
+    }
+
+    #[inline(always)]
+    fn show_shell(&mut self, rules: &Rules) {
+        if self.kind == Kind::Shell && !rules.is_2009() {
+            self.show();
+        }
+    }
+
+    #[inline(never)]
+    fn emerge_and_stride(&mut self, terrain: Terrain) {
+        if self.timer < ITEM_RISING_UPDATES {
+            (self.timer, self.y) = (self.timer + 1, self.y - 1.0);
+        } else if self.kind != Kind::FireFlower {
+            self.stride_across(terrain, WALKING_PACE, false);
+            self.sink(terrain, 2.0);
+        }
+    }
+
+    #[inline(never)]
+    fn fly(&mut self, terrain: Terrain) {
+        let facing = self.facing;
+        if self.stride_across(terrain, FIREBALL_PACE, false) == 0.0 {
+            self.spend();
+            (self.facing, self.vy) = (facing, -5.0);
+        }
+        self.stride_vertically(terrain);
+        self.vy = if self.grounded { -10.0 * 0.95 } else { self.vy * 0.95 + 1.5 };
+    }
+
+    #[inline]
+    fn sprout(&mut self, mario_x: f32) {
+        let base = (16 * i32::from(self.home.1) + 24) as f32;
+        if self.y < base {
+            self.timer = 0;
+        } else {
+            (self.y, self.timer) = (base, self.timer.saturating_add(1));
+            self.vy = if self.timer > 40 && (mario_x - self.x).abs() >= 25.0 { -8.0 } else { 0.0 };
+        }
+        self.y += self.vy;
+        self.vy = (f64::from(self.vy) * 0.9) as f32 + 0.1;
+    }
+
+    #[inline]
+    fn decay(&mut self, rules: &Rules) -> bool {
+        self.timer = self.timer.saturating_sub(1);
+        self.marked |= self.timer == 0;
+        if self.life == Life::Falling {
+            self.x += 2.0 * f32::from(self.momentum);
+            self.y += self.vy;
+            self.vy = (f64::from(self.vy) * 0.95) as f32 + 1.0;
+        }
+        self.show_shell(rules);
+        self.marked
+    }
+
+    /// Moves at `pace`, and returns vx.
+    #[inline(always)]
+    fn stride_across(&mut self, mut terrain: Terrain, pace: f32, stops_at_cliffs: bool) -> f32 {
+        self.turn();
+        let (mut body, vx) = (self.body(), if self.facing < 0 { -pace } else { pace });
+        let is_blocked = terrain.move_across(&mut body, vx, stops_at_cliffs);
+        self.finish_stride(body.x, vx, is_blocked)
+    }
+
+    #[inline(always)]
+    fn finish_stride(&mut self, x: f32, vx: f32, is_blocked: bool) -> f32 {
+        self.x = x;
+        if is_blocked {
+            self.facing = -self.facing;
+            return 0.0;
+        }
+        vx
+    }
+
+    #[inline(always)]
+    fn stride_vertically(&mut self, mut terrain: Terrain) {
+        let mut body = self.body();
+        let is_blocked = terrain.move_vertically(&mut body, self.vy);
+        self.finish_vertical_stride(body.y, is_blocked);
+    }
+
+    #[inline(always)]
+    fn finish_vertical_stride(&mut self, y: f32, is_blocked: bool) {
+        (self.y, self.grounded) = (y, is_blocked && self.vy > 0.0);
+        if is_blocked && !self.grounded {
+            self.vy = 0.0;
+        }
+    }
+
+    #[inline(always)]
+    fn sink(&mut self, terrain: Terrain, gravity: f32) {
+        self.stride_vertically(terrain);
+        self.fall(gravity);
+    }
+
+    #[inline(always)]
+    fn fall(&mut self, gravity: f32) {
+        let vy = self.vy * 0.85;
+        self.vy = if self.grounded { vy.max(LEAST_RESTING_SPEED) } else { vy + gravity };
+    }
+
+    #[inline(always)]
+    fn turn(&mut self) {
+        self.facing = if self.momentum != 0 { self.momentum } else { self.facing };
+    }
+
+    #[inline(always)]
+    fn body(&self) -> Body {
+        Body { x: self.x, y: self.y, height: self.kind.height() }
+    }
 }
 
 /// The way that a body with this vx will be turned.
 #[inline(always)]
 fn turning(vx: f32) -> i8 {
     i8::from(vx > 2.0) - i8::from(vx < -2.0)
-}
-
-#[inline(always)]
-fn turn(sprite: &mut Sprite) {
-    sprite.facing = if sprite.momentum != 0 { sprite.momentum } else { sprite.facing };
-}
-
-#[inline(always)]
-fn fall(sprite: &mut Sprite, gravity: f32) {
-    let vy = sprite.vy * 0.85;
-    sprite.vy = if sprite.grounded { vy.max(LEAST_RESTING_SPEED) } else { vy + gravity };
 }
