@@ -133,6 +133,13 @@ impl Layout {
         }
     }
 
+    /// Puts the exit in a cell, with its marker and the princess.
+    pub(super) fn place_2011_exit(&mut self, column: i32, row: i32) {
+        self.exit = Exit { column, row, rule: ExitRule::AtOrAbove };
+        self.set_tile(column, row, tile::EXIT_MARKER);
+        self.set_creature(column, row, Some(Kind::Princess));
+    }
+
     /// The bumps that the cell's block pays before its own last one.
     pub fn store(&self, column: i32, row: i32) -> u8 {
         self.stores.get(&(column, row)).copied().unwrap_or(0)

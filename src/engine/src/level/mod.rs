@@ -2,6 +2,7 @@
 
 mod generate;
 mod layout;
+pub mod text;
 mod tiling;
 mod trait_map;
 

@@ -42,7 +42,7 @@ const BOTH: &[Edition] = &[Y2009, Y2011];
 const OLD: &[Edition] = &[Y2009];
 const NEW: &[Edition] = &[Y2011];
 /// Far outside any level, yet exact as a float and safe from overflow.
-const FAR: i32 = 1_000_000;
+pub(crate) const FARTHEST: i32 = 1_000_000;
 
 const fn play(
     editions: &'static [Edition],
@@ -87,8 +87,8 @@ pub static FLAGS: &[Flag] = &[
     play(NEW, "-lhb", "hidden-blocks", "Hidden blocks", Switch(|o| &mut o.hidden_blocks)),
     play(NEW, "-lla", "ladders", "Ladders", Switch(|o| &mut o.ladders)),
     play(NEW, "-le", "creatures", "`off`, or kinds with optional counts, such as g:10,rk", Creatures),
-    play(NEW, "-ex", "exit-column", "Exit column; 0 is automatic", Int(|o| &mut o.exit_column, -FAR, FAR)),
-    play(NEW, "-ey", "exit-row", "Exit row; 0 is automatic", Int(|o| &mut o.exit_row, -FAR, FAR)),
+    play(NEW, "-ex", "exit-column", "Exit column; 0 is automatic", Int(|o| &mut o.exit_column, -FARTHEST, FARTHEST)),
+    play(NEW, "-ey", "exit-row", "Exit row; 0 is automatic", Int(|o| &mut o.exit_row, -FARTHEST, FARTHEST)),
 
     play(BOTH, "-mm", "size", "Mario's size at the start: 0 small, 1 large, 2 fire", any_int(|o| &mut o.size)),
     play(NEW, "-mix", "start-x", "Mario's starting x in pixels", Position(|o| &mut o.start_x)),
@@ -110,8 +110,8 @@ pub static FLAGS: &[Flag] = &[
 
     play(NEW, "-rfw", "grid-columns", "Columns of the observation grid", Int(|o| &mut o.grid_columns, 0, 256)),
     play(NEW, "-rfh", "grid-rows", "Rows of the observation grid", Int(|o| &mut o.grid_rows, 0, 256)),
-    play(NEW, "-mer", "mario-row", "Mario's row in the grid", Int(|o| &mut o.mario_row, -FAR, FAR)),
-    play(NEW, "-mec", "mario-column", "Mario's column in the grid", Int(|o| &mut o.mario_column, -FAR, FAR)),
+    play(NEW, "-mer", "mario-row", "Mario's row in the grid", Int(|o| &mut o.mario_row, -FARTHEST, FARTHEST)),
+    play(NEW, "-mec", "mario-column", "Mario's column in the grid", Int(|o| &mut o.mario_column, -FARTHEST, FARTHEST)),
     play(OLD, "-zm", "scene-zoom", "Zoom of the scene for an agent that names none", any_int(|o| &mut o.scene_zoom)),
     play(OLD, "-ze", "enemy-zoom", "Zoom of the enemies for an agent that names none", any_int(|o| &mut o.enemy_zoom)),
     play(OLD, "-fastTCP", "fast-tcp", "Compact observations in the classic protocol", Switch(|o| &mut o.fast_tcp)),
@@ -194,7 +194,7 @@ impl Flag {
             }
             Int(field, least, _) if self.name == "-ex" => (*field(options), least, options.length),
             Int(field, least, most) => (*field(options), least, most),
-            Position(field) => (field(options).unwrap_or(0), -FAR, FAR),
+            Position(field) => (field(options).unwrap_or(0), -FARTHEST, FARTHEST),
             Float(field, least, most) if !(least..=most).contains(&field(options).abs()) => {
                 return Err(format!("it must be from {least} to {most}, with either sign"));
             }

@@ -6,6 +6,7 @@ mod parse;
 
 use std::fmt;
 
+pub(crate) use flags::FARTHEST;
 pub use flags::{FLAGS, Flag};
 pub use mask::CreatureMask;
 pub use parse::OptionError;

@@ -83,7 +83,8 @@ impl Mario {
         [12.0, 24.0][usize::from((self.size != Size::Small) & !self.ducking)]
     }
 
-    pub(super) fn take_off(&mut self, lift_ticks: i32) {
+    /// Starts a jump or a bounce.
+    pub fn take_off(&mut self, lift_ticks: i32) {
         (self.jump, self.kick, self.vy) = (lift_ticks as i16, 0, lift_ticks as f32 * LIFT);
         (self.grounded, self.sliding) = (false, false);
     }

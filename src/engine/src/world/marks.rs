@@ -18,6 +18,10 @@ impl Marks {
         self.0[word] |= 1 << (mark % 64);
     }
 
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -119,6 +119,11 @@ impl World {
         Terrain { level, marks: &self.marks }
     }
 
+    /// How many things have happened to cells: coins taken, blocks bumped, spawn points retired.
+    pub fn change_count(&self) -> u32 {
+        self.marks.count()
+    }
+
     /// Makes every cell as the level has it, for a planner that has written the changes into its own map.
     pub fn forget_changes(&mut self) {
         self.marks.clear();

@@ -95,7 +95,8 @@ impl Sprite {
         self.shown = (cell(self.x) as i16, cell(self.y) as i16);
     }
 
-    pub(super) fn flatten(&mut self) {
+    /// Makes it a stomped corpse.
+    pub fn flatten(&mut self) {
         (self.life, self.timer) = (Life::Flat, 10);
     }
 
@@ -104,7 +105,8 @@ impl Sprite {
         (self.life, self.timer) = (Life::Flat, 1);
     }
 
-    pub(super) fn topple(&mut self, drift: i8) {
+    /// Makes it a corpse that falls, drifting left (−1) or right (+1).
+    pub fn topple(&mut self, drift: i8) {
         (self.life, self.timer, self.grip) = (Life::Falling, 100, Grip::Free);
         (self.momentum, self.vy) = if self.kind == Kind::Bullet { (0, 1.0) } else { (drift, -5.0) };
     }

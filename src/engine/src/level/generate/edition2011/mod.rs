@@ -5,7 +5,7 @@ mod decoration;
 mod zones;
 
 use super::shapes::Site;
-use crate::{Exit, ExitRule, Kind, Layout, Options, level::tiling, random::Stream, tile};
+use crate::{Layout, Options, level::tiling, random::Stream};
 use creatures::Creatures;
 use zones::Setting;
 
@@ -40,9 +40,7 @@ pub(super) fn generate(options: &Options) -> Layout {
     tiling::tile_walls(&mut layout, options.level_type);
     let given_or = |given, automatic| if given == 0 { automatic } else { given };
     let (column, row) = (given_or(options.exit_column, length - 1), given_or(options.exit_row, floor - 1));
-    layout.exit = Exit { column, row, rule: ExitRule::AtOrAbove };
-    layout.set_tile(column, row, tile::EXIT_MARKER);
-    layout.set_creature(column, row, Some(Kind::Princess));
+    layout.place_2011_exit(column, row);
     layout.start = (32, 32);
     layout
 }

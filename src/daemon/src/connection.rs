@@ -1,0 +1,174 @@
+//! Drives one client's session from its socket.
+
+use std::{
+    future::{Future, poll_fn},
+    io,
+    pin::Pin,
+    task::Poll,
+    time::{Duration, Instant},
+};
+
+use mariod_protocol::{ClientMessage, Outcome, hello};
+use tokio::{net::TcpStream, time::Sleep};
+
+use crate::{
+    Host,
+    codec::{Close, Codec, Decoded},
+    link::Link,
+    session::Session,
+    window::Window,
+};
+
+/// A send stamp costs a system call to fetch. An answer this quick is in time under any budget without it.
+const QUICK: Duration = Duration::from_micros(500);
+const LINGER: Duration = Duration::from_secs(1);
+
+/// Why a connection ends.
+enum End {
+    ByDaemon(Close),
+    ByClient,
+    Broken(io::Error),
+}
+
+impl From<io::Error> for End {
+    fn from(error: io::Error) -> Self {
+        Self::Broken(error)
+    }
+}
+
+struct Connection<H> {
+    link: Link,
+    codec: Codec,
+    session: Session<H>,
+    output: Vec<u8>,
+    /// When the last reply left, until its stamp has been consulted.
+    rough_departure: Option<Window>,
+    timer: Pin<Box<Sleep>>,
+    hello_deadline: Instant,
+    ready_timeout: Duration,
+}
+
+/// Serves a client until either side ends the connection.
+pub(crate) async fn run(stream: TcpStream, host: impl Host, ready_timeout: Duration) -> io::Result<()> {
+    let hello_deadline = Instant::now() + ready_timeout;
+    let mut connection = Connection {
+        link: Link::new(stream)?,
+        codec: Codec::new(),
+        session: Session::new(host),
+        output: hello::GREETING.to_vec(),
+        rough_departure: None,
+        timer: Box::pin(tokio::time::sleep_until(hello_deadline.into())),
+        hello_deadline,
+        ready_timeout,
+    };
+    let Err(end) = connection.converse().await;
+    let Connection { link, session, .. } = &mut connection;
+    if let End::ByDaemon(Close::BadMessage(reason)) = &end {
+        tracing::warn!(?reason, "closing the connection");
+        session.bad_message(reason, link.arrival().earliest);
+    }
+    session.end_game(Outcome::Crashed, link.arrival().earliest);
+    match end {
+        End::ByClient => Ok(()),
+        End::Broken(error) => Err(error),
+        End::ByDaemon(_) => {
+            let _ = connection.flush().await;
+            // The host is done with the client, which may take its time to go.
+            drop(connection.session);
+            connection.link.linger(LINGER).await;
+            Ok(())
+        }
+    }
+}
+
+impl<H: Host> Connection<H> {
+    async fn converse(&mut self) -> Result<std::convert::Infallible, End> {
+        self.flush().await?;
+        loop {
+            while self.handle_message().await? {
+                // A client that sends far ahead must not keep the others waiting.
+                tokio::task::coop::consume_budget().await;
+            }
+            self.session.silence_until(self.link.quiet_since());
+            let awaits_hello = matches!(self.codec, Codec::Undecided(_));
+            if awaits_hello && self.link.quiet_since() > self.hello_deadline {
+                return Err(timed_out("the client sent no first line", self.ready_timeout).into());
+            }
+            self.wait(if awaits_hello { Some(self.hello_deadline) } else { self.session.deadline() }).await?;
+            self.narrow_departure_if_slow(Instant::now());
+            self.link.receive(self.session.deadline())?;
+            if self.link.is_closed {
+                return Err(End::ByClient);
+            }
+        }
+    }
+
+    /// Returns whether the input held a whole message.
+    async fn handle_message(&mut self) -> Result<bool, End> {
+        let mut input = self.link.unread();
+        let (length, decoded) = (input.len(), self.codec.decode(&mut input, &mut self.output));
+        self.link.consume(length - input.len());
+        let message = match decoded.map_err(End::ByDaemon)? {
+            Decoded::Incomplete => return Ok(false),
+            Decoded::Handled => return self.flush().await.map(|()| true).map_err(End::Broken),
+            Decoded::Message(message) => message,
+        };
+        let arrival = self.link.arrival();
+        self.narrow_departure_if_slow(arrival.latest);
+        let builds_level = matches!(message, ClientMessage::Play(_));
+        let respond = || self.codec.encode(self.session.receive(message, arrival), &mut self.output);
+        // The largest levels take a tenth of a second, which other games should not have to wait out.
+        if builds_level { tokio::task::block_in_place(respond) } else { respond() }.map_err(End::ByDaemon)?;
+
+        let (sent, departure) = self.link.start_sending(&self.output)?;
+        self.session.reply_left(departure);
+        self.rough_departure = Some(departure);
+        self.narrow_departure_if_slow(departure.latest);
+        self.finish_sending(sent).await?;
+        Ok(true)
+    }
+
+    fn narrow_departure_if_slow(&mut self, now: Instant) {
+        if let Some(departure) = self.rough_departure.take_if(|departure| now > departure.earliest + QUICK) {
+            self.session.reply_left(self.link.narrow_departure(departure));
+        }
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        let sent = if self.output.is_empty() { 0 } else { self.link.start_sending(&self.output)?.0 };
+        self.finish_sending(sent).await
+    }
+
+    async fn finish_sending(&mut self, mut sent: usize) -> io::Result<()> {
+        let mut blocked_since = None;
+        while sent < self.output.len() {
+            // Later stamps would hide the one that matters.
+            self.narrow_departure_if_slow(Instant::now() + QUICK);
+            if blocked_since.get_or_insert_with(Instant::now).elapsed() > self.ready_timeout {
+                return Err(timed_out("the client did not read what it was sent", self.ready_timeout));
+            }
+            sent += self.link.continue_sending(&self.output[sent..]).await?;
+        }
+        self.output.clear();
+        Ok(())
+    }
+
+    /// Waits for input, or until `deadline` may have passed. Setting a timer for every tick would cost more
+    /// than the tick, so an earlier one is left to fire.
+    async fn wait(&mut self, deadline: Option<Instant>) -> io::Result<()> {
+        if let Some(deadline) = deadline
+            && (self.timer.is_elapsed() || self.timer.deadline() > deadline.into())
+        {
+            self.timer.as_mut().reset(deadline.into());
+        }
+        poll_fn(|context| match self.link.poll_readable(context) {
+            Poll::Pending if deadline.is_some() => self.timer.as_mut().poll(context).map(Ok),
+            readable => readable,
+        })
+        .await
+    }
+}
+
+fn timed_out(what: &str, limit: Duration) -> io::Error {
+    io::Error::new(io::ErrorKind::TimedOut, format!("{what} within {limit:?}"))
+}

@@ -1,0 +1,82 @@
+//! Who decides what is played.
+
+use std::sync::Arc;
+
+use mariod_engine::{Level, Options, level::text};
+use mariod_protocol::{Clock, Edition, ErrorCode, GameResult, Play, Refusal};
+
+use crate::Noise;
+
+/// A game that a host has given a client.
+pub struct Assignment {
+    pub level: Arc<Level>,
+    /// `None` for an untimed game.
+    pub clock: Option<Clock>,
+    /// Whether the first answer gets the clock's longer budget.
+    pub warms_up: bool,
+    pub noise: Option<Noise>,
+    pub contest: bool,
+}
+
+/// The other side of one connection's games.
+pub trait Host: Send + 'static {
+    /// The game to play when the client asks for `wish`; `None` if there are no more.
+    fn next_game(&mut self, wish: &Play) -> Result<Option<Assignment>, Refusal>;
+
+    /// Called once for each assignment, as soon as its game is decided.
+    fn game_over(&mut self, result: &GameResult);
+
+    /// The connection has ended because the client broke the protocol.
+    fn bad_message(&mut self, _reason: &str) {}
+}
+
+/// Lets a client play what it likes.
+#[derive(Clone, Debug)]
+pub struct OpenHost {
+    clock: Option<Clock>,
+    allows_untimed: bool,
+    has_played: bool,
+}
+
+impl OpenHost {
+    pub fn new(clock: Option<Clock>, allows_untimed: bool) -> Self {
+        Self { clock, allows_untimed, has_played: false }
+    }
+}
+
+impl Host for OpenHost {
+    fn next_game(&mut self, wish: &Play) -> Result<Option<Assignment>, Refusal> {
+        if wish.untimed && self.clock.is_some() && !self.allows_untimed {
+            return Err(Refusal::new(
+                ErrorCode::Forbidden,
+                "the operator of this daemon allows only timed games",
+            ));
+        }
+        let level =
+            build_level(wish.edition.unwrap_or(Edition::Y2009), &wish.options, wish.level.as_deref())?;
+        Ok(Some(Assignment {
+            level: Arc::new(level),
+            clock: self.clock.filter(|_| !wish.untimed),
+            warms_up: !std::mem::replace(&mut self.has_played, true),
+            noise: None,
+            contest: false,
+        }))
+    }
+
+    fn game_over(&mut self, result: &GameResult) {
+        let GameResult { outcome, score, ticks, missed_ticks, .. } = result;
+        tracing::info!(%outcome, score, ticks, missed_ticks, "game over");
+    }
+}
+
+/// The level that `options` generate, or else the one in `file_text` played by them.
+pub fn build_level(edition: Edition, options: &str, file_text: Option<&str>) -> Result<Level, Refusal> {
+    let options =
+        Options::parse(edition, options).map_err(|error| Refusal::new(ErrorCode::BadOptions, error))?;
+    match file_text {
+        None => Ok(Level::generate(&options)),
+        Some(file_text) => {
+            text::read(file_text, &options).map_err(|error| Refusal::new(ErrorCode::BadLevel, error))
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! One game under the clock. The referee is told of instants and never reads one.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use mariod_engine::{Keys, Level, Status, World};
+use mariod_protocol::{AnswerTimes, Clock, GameResult, Late, Outcome};
+
+use crate::{Assignment, Noise, window::Window};
+
+/// Under the rule of the mean, a single answer may take this many budgets: 10.5 s at 42 ms.
+const PATIENCE_IN_BUDGETS: u32 = 250;
+
+pub(crate) struct Referee {
+    pub level: Arc<Level>,
+    pub world: World,
+    clock: Option<Clock>,
+    warms_up: bool,
+    noise: Option<Noise>,
+    held: Keys,
+    /// When the observation that awaits an answer left.
+    asked: Option<Window>,
+    missed_since_asked: u32,
+    missed_ticks: u32,
+    doubtful_ticks: u32,
+    answers: u32,
+    total_time: Duration,
+    longest_time: Duration,
+    /// What the rule of the mean holds against the agent: doubt and warming up are left out.
+    charged_time: Duration,
+    forfeit: Option<Outcome>,
+}
+
+impl Referee {
+    pub fn new(game: Assignment) -> Self {
+        Self {
+            world: World::start(&game.level),
+            level: game.level,
+            clock: game.clock,
+            warms_up: game.warms_up,
+            noise: game.noise,
+            held: Keys::NONE,
+            asked: None,
+            missed_since_asked: 0,
+            missed_ticks: 0,
+            doubtful_ticks: 0,
+            answers: 0,
+            total_time: Duration::ZERO,
+            longest_time: Duration::ZERO,
+            charged_time: Duration::ZERO,
+            forfeit: None,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.forfeit.is_some() || self.world.status != Status::Running
+    }
+
+    pub fn missed_ticks(&self) -> u32 {
+        self.missed_ticks
+    }
+
+    /// The budget of the answer that is due next.
+    pub fn budget_us(&self) -> Option<u32> {
+        self.clock.map(|clock| clock.budget_us.max(if self.warms_up { clock.first_budget_us } else { 0 }))
+    }
+
+    /// The observation has left. This may be said again, with a narrower window.
+    pub fn observation_left(&mut self, window: Window) {
+        self.asked = Some(window);
+    }
+
+    /// How long the answer may take before the next tick is missed.
+    fn allowance(&self) -> Option<Duration> {
+        let (clock, first) = (self.clock?, self.budget_us()?);
+        let further_budgets =
+            if clock.late == Late::Mean { PATIENCE_IN_BUDGETS - 1 } else { self.missed_since_asked };
+        Some(micros(first) + micros(clock.budget_us) * further_budgets)
+    }
+
+    /// The last instant at which an answer avoids the next penalty.
+    pub fn deadline(&self) -> Option<Instant> {
+        Some(self.asked.filter(|_| !self.is_over())?.latest + self.allowance()?)
+    }
+
+    /// No answer had arrived before `instant`.
+    pub fn silence_until(&mut self, instant: Instant) {
+        while let (Some(deadline), Some(clock)) = (self.deadline(), self.clock)
+            && instant > deadline
+        {
+            let is_forgiven = match clock.late {
+                Late::Hold => true,
+                Late::Forfeit => self.missed_ticks < clock.allowed_misses,
+                Late::Mean => false,
+            };
+            self.missed_ticks += 1;
+            self.missed_since_asked += 1;
+            if is_forgiven {
+                self.tick();
+            } else {
+                self.forfeit = Some(Outcome::Late);
+            }
+        }
+    }
+
+    /// Judges an answer and returns whether it was played: not if the game had ended while it was awaited.
+    pub fn answer(&mut self, keys: Keys, arrival: Window) -> bool {
+        self.silence_until(arrival.earliest);
+        if let Some(asked) = self.asked.take() {
+            self.record_time(asked, arrival);
+        }
+        if self.is_over() {
+            return false;
+        }
+        (self.held, self.missed_since_asked, self.warms_up) = (keys, 0, false);
+        self.tick();
+        if let Some(clock) = self.clock
+            && clock.late == Late::Mean
+            && self.is_over()
+            && self.charged_time > micros(clock.budget_us) * self.answers
+        {
+            self.forfeit = Some(Outcome::Late);
+        }
+        true
+    }
+
+    fn record_time(&mut self, asked: Window, arrival: Window) {
+        let least = arrival.earliest.saturating_duration_since(asked.latest);
+        let most = arrival.latest.saturating_duration_since(asked.earliest);
+        let is_doubtful = !self.is_over() && self.allowance().is_some_and(|allowance| most > allowance);
+        let time = if is_doubtful { least } else { most };
+        self.doubtful_ticks += u32::from(is_doubtful);
+        self.answers += 1;
+        self.total_time += time;
+        self.longest_time = self.longest_time.max(time);
+        let warm_up = self.clock.filter(|_| self.warms_up).map_or(0, |clock| clock.first_budget_us);
+        self.charged_time += least.saturating_sub(micros(warm_up));
+    }
+
+    fn tick(&mut self) {
+        let keys = self.noise.as_mut().map_or(self.held, |noise| noise.apply(self.held));
+        self.world.tick(&self.level, keys);
+    }
+
+    /// Ends a running game as a loss.
+    pub fn give_up(&mut self, outcome: Outcome) {
+        if !self.is_over() {
+            self.forfeit = Some(outcome);
+        }
+    }
+
+    /// The result of a game that is over.
+    pub fn result(&self) -> GameResult {
+        let tally = self.world.tally(&self.level);
+        let (outcome, tally) = match (self.forfeit, self.world.status) {
+            (Some(outcome), _) => (outcome, tally.forfeited()),
+            (None, Status::Won) => (Outcome::Won, tally),
+            (None, _) if self.world.is_out_of_time() => (Outcome::OutOfTime, tally),
+            (None, _) => (Outcome::Died, tally),
+        };
+        GameResult {
+            outcome,
+            score: tally.score(self.level.rules.edition),
+            tally,
+            ticks: self.world.ticks,
+            clock: self.clock,
+            missed_ticks: self.missed_ticks,
+            doubtful_ticks: self.doubtful_ticks,
+            answer_times: AnswerTimes {
+                count: self.answers,
+                mean_us: (self.total_time / self.answers.max(1)).as_nanos() as f64 / 1000.0,
+                max_us: self.longest_time.as_micros().try_into().unwrap_or(u32::MAX),
+            },
+        }
+    }
+}
+
+/// The result of a game that its agent never turned up for.
+pub fn unplayed_result(game: Assignment, outcome: Outcome) -> GameResult {
+    Referee { forfeit: Some(outcome), ..Referee::new(game) }.result()
+}
+
+fn micros(count: u32) -> Duration {
+    Duration::from_micros(count.into())
+}
+
+#[cfg(test)]
+mod tests;

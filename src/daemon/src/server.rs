@@ -1,0 +1,76 @@
+//! Accepting connections.
+
+use std::{io, net::SocketAddr, pin::pin, time::Duration};
+
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    task::JoinSet,
+};
+use tracing::Instrument;
+
+use crate::{Host, connection, link};
+
+const BACKLOG: u32 = 4096;
+/// After a failed accept, as when descriptors have run out.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Further connections are closed at once.
+    pub connections: usize,
+    /// For a client to send its first line, and to take delivery of a message.
+    pub ready_timeout: Duration,
+}
+
+/// A listener for [`serve`].
+pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let two daemons share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    // Each connection asks again, and reports a failure.
+    let _ = link::enable_stamps(&socket);
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// Serves each client with a host from `new_host` until `shutdown` completes, and then closes them all.
+/// It needs tokio's multi-threaded runtime.
+pub async fn serve<H: Host>(
+    listener: &TcpListener,
+    limits: Limits,
+    mut new_host: impl FnMut() -> H,
+    shutdown: impl Future<Output = ()>,
+) {
+    let (mut connections, mut shutdown) = (JoinSet::new(), pin!(shutdown));
+    loop {
+        tokio::select! {
+            biased;
+            () = &mut shutdown => break,
+            Some(ended) = connections.join_next() => {
+                if let Err(error) = ended {
+                    tracing::error!(%error, "a connection failed");
+                }
+            }
+            accepted = listener.accept() => match accepted {
+                Ok((_, peer)) if connections.len() >= limits.connections => {
+                    tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
+                }
+                Ok((stream, peer)) => {
+                    let run = connection::run(stream, new_host(), limits.ready_timeout);
+                    let logged = async {
+                        match run.await {
+                            Ok(()) => tracing::debug!("connection closed"),
+                            Err(error) => tracing::info!(%error, "connection lost"),
+                        }
+                    };
+                    connections.spawn(logged.instrument(tracing::info_span!("client", %peer)));
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    tokio::time::sleep(ACCEPT_RETRY).await;
+                }
+            },
+        }
+    }
+    connections.shutdown().await;
+}

@@ -1,0 +1,14 @@
+use std::time::Instant;
+
+/// What is known of when something happened: no sooner than `earliest`, and no later than `latest`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Window {
+    pub earliest: Instant,
+    pub latest: Instant,
+}
+
+impl Window {
+    pub fn exactly(instant: Instant) -> Self {
+        Self { earliest: instant, latest: instant }
+    }
+}
