@@ -14,7 +14,9 @@
 //!
 //! let mut client = Client::connect(mariod_client::default_address())?;
 //! let game = Play { options: "-ld 3".into(), ..Play::default() };
-//! client.play_all(&game, &mut Runner, |result| println!("{}", result.outcome))?;
+//! if let Some(result) = client.play_all(&game, &mut Runner)? {
+//!     println!("{}", result.outcome);
+//! }
 //! # Ok::<(), mariod_client::Error>(())
 //! ```
 
@@ -74,19 +76,13 @@ impl Client {
         }
     }
 
-    /// Plays `game` on an open daemon, or every game of a contest.
-    pub fn play_all(
-        &mut self,
-        game: &Play,
-        agent: &mut dyn Agent,
-        mut on_result: impl FnMut(GameResult),
-    ) -> Result<(), Error> {
-        while let Some(result) = self.play(game, agent)? {
-            on_result(result);
-            if !self.is_in_contest {
-                break;
+    /// Plays `game` on an open daemon and returns its result, or plays every game of a contest.
+    pub fn play_all(&mut self, game: &Play, agent: &mut dyn Agent) -> Result<Option<GameResult>, Error> {
+        loop {
+            let result = self.play(game, agent)?;
+            if result.is_none() || !self.is_in_contest {
+                return Ok(result);
             }
         }
-        Ok(())
     }
 }

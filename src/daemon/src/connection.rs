@@ -36,7 +36,7 @@ impl From<io::Error> for End {
     }
 }
 
-struct Connection<H> {
+struct Connection<H: Host> {
     link: Link,
     codec: Codec,
     session: Session<H>,

@@ -33,7 +33,7 @@ pub(crate) enum Reply<'a> {
     Finished,
 }
 
-pub(crate) struct Session<H> {
+pub(crate) struct Session<H: Host> {
     host: H,
     game: Option<Game>,
     awaits_answer: bool,
@@ -112,8 +112,12 @@ impl<H: Host> Session<H> {
 
     /// The client has stopped playing, at `instant` or later.
     pub fn end_game(&mut self, outcome: Outcome, instant: Instant) {
+        self.silence_until(instant);
+        self.close_game(outcome);
+    }
+
+    fn close_game(&mut self, outcome: Outcome) {
         if let Some(mut game) = self.game.take() {
-            game.referee.silence_until(instant);
             game.referee.give_up(outcome);
             report_if_over(&mut game, &mut self.host);
         }
@@ -122,6 +126,13 @@ impl<H: Host> Session<H> {
     pub fn bad_message(&mut self, reason: &str, instant: Instant) {
         self.end_game(Outcome::BadMessage, instant);
         self.host.bad_message(reason);
+    }
+}
+
+/// A host hears of every game that it has dealt, however the connection ends.
+impl<H: Host> Drop for Session<H> {
+    fn drop(&mut self) {
+        self.close_game(Outcome::Crashed);
     }
 }
 

@@ -86,6 +86,11 @@ const fn tabulate(edition: Edition) -> [Traits; 256] {
     table
 }
 
+/// Earth of any level type: its edges, its corners and its inside.
+pub const fn is_ground(tile: u8) -> bool {
+    matches!(tile, 128..=131 | 136..=147 | 152..=163 | 168..=175 | 179 | 187 | 191)
+}
+
 pub const fn is_coin(tile: u8) -> bool {
     matches!(tile, 32..=35)
 }

@@ -53,10 +53,8 @@ impl Trace<'_> {
             layout.row(row).try_for_each(|tile| write!(f, "{tile:02x}"))?;
             writeln!(f)?;
         }
-        for (column, row) in layout.cells() {
-            if let Some(kind) = layout.creature(column, row) {
-                writeln!(f, "spawn {column} {row} {}", kind.code(self.level.rules.edition))?;
-            }
+        for (column, row, kind) in layout.creatures(0..layout.width()) {
+            writeln!(f, "spawn {column} {row} {}", kind.code(self.level.rules.edition))?;
         }
         Ok(())
     }

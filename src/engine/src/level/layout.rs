@@ -127,6 +127,14 @@ impl Layout {
         self.creatures[self.index(column, row)?]
     }
 
+    /// The spawn points in a range of columns as (column, row, kind), column after column.
+    pub fn creatures(&self, columns: Range<i32>) -> impl Iterator<Item = (i32, i32, Kind)> {
+        let in_column = move |column| {
+            (0..self.height).filter_map(move |row| Some((column, row, self.creature(column, row)?)))
+        };
+        columns.flat_map(in_column)
+    }
+
     pub fn set_creature(&mut self, column: i32, row: i32, kind: Option<Kind>) {
         if let Some(index) = self.index(column, row) {
             self.creatures[index] = kind;

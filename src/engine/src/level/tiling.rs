@@ -15,11 +15,6 @@ pub(super) fn offset(level_type: i32) -> u8 {
     }
 }
 
-/// Whether wall tiling can give this tile.
-pub(super) fn is_ground(tile: u8) -> bool {
-    [0, 8, 12].into_iter().any(|offset| BY_CORNERS[1..].contains(&tile.wrapping_sub(offset)))
-}
-
 /// A corner is buried when the four cells that meet there are all raw ground.
 pub(super) fn tile_walls(layout: &mut Layout, level_type: i32) {
     let (height, offset) = (layout.height() as usize, offset(level_type));

@@ -2,7 +2,6 @@
 
 use crate::{
     Kind,
-    level::tiling,
     tile::{self, *},
 };
 
@@ -88,7 +87,7 @@ pub fn of_tile(id: u8) -> u8 {
         STORE_BLOCK => b'Q',
         LADDER_TOP => b'H',
         EXIT_MARKER => EXIT,
-        _ if tiling::is_ground(id) => b'X',
+        _ if tile::is_ground(id) => b'X',
         _ => TILES.iter().find(|entry| entry.1 == id).map_or(NOTHING, |entry| entry.0),
     }
 }

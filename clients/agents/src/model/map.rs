@@ -1,0 +1,261 @@
+//! The terrain seen so far, with guesses for the rest.
+
+use mariod_engine::{
+    Edition, Exit, ExitRule, Layout, Level, Rules, World, Zoom, cell,
+    level::{MAX_HEIGHT, MAX_WIDTH},
+    tile::{self, PLATFORM, SOLID},
+};
+use mariod_protocol::Observation;
+
+/// Every generated level is at least this high.
+const USUAL_HEIGHT: i32 = 15;
+/// Columns of guessed ground past those seen: room for a plan to land.
+const GUESSED_COLUMNS: i32 = 24;
+/// A gap that is wider than this where the view ends is taken to be as wide as Mario can jump.
+const NARROW_GAP: i32 = 3;
+const WIDEST_GAP: i32 = 10;
+const UNSEEN_EXIT: Exit = Exit { column: 2 * MAX_WIDTH, row: 0, rule: ExitRule::AnyHeight };
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Knowledge {
+    Unseen,
+    Seen,
+    /// Mario's head has risen through it, so it hides no block.
+    Probed,
+}
+
+pub struct Map {
+    level: Level,
+    /// Per column, per row.
+    knowledge: Vec<Vec<Knowledge>>,
+    /// The tile for each value of the fine grid, where the coarse one is not 1 and where it is.
+    tiles: [[u8; 2]; 256],
+    /// Cells where the guess differs from a bare floor.
+    gap_guess: Vec<(i32, i32)>,
+    revision: u32,
+}
+
+impl Map {
+    pub(super) fn new(rules: Rules) -> Self {
+        let mut tiles = [[tile::EMPTY; 2]; 256];
+        // Of tiles that look alike, the first is the plainest.
+        for tile in (0..=u8::MAX).rev() {
+            let [fine, coarse] = [Zoom::Fine, Zoom::Coarse].map(|zoom| zoom.tile(tile, rules.edition));
+            tiles[usize::from(fine)][usize::from(coarse == 1)] = tile;
+        }
+        let mut map = Self {
+            level: Level::new(Layout::new(1, 1), rules),
+            knowledge: Vec::new(),
+            tiles,
+            gap_guess: Vec::new(),
+            revision: 0,
+        };
+        map.level.set_exit(UNSEEN_EXIT);
+        map.resize(128, USUAL_HEIGHT);
+        map
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The first column that has never been in view.
+    pub fn frontier(&self) -> i32 {
+        self.knowledge.len() as i32
+    }
+
+    pub fn exit(&self) -> Option<Exit> {
+        Some(self.level.layout().exit).filter(|&exit| exit != UNSEEN_EXIT)
+    }
+
+    /// Grows whenever the terrain changes in a way that matters to moving through it.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Whether a cell looks empty, but could hide a block.
+    pub fn may_hide_block(&self, column: i32, row: i32) -> bool {
+        let is_untried = self.knowledge_of(column, row) == Knowledge::Seen;
+        is_untried
+            && self.level.rules.edition == Edition::Y2011
+            && self.level.layout().tile(column, row) == tile::EMPTY
+    }
+
+    pub(super) fn set_frozen_creatures(&mut self, are_frozen: bool) {
+        self.level.rules.frozen_creatures = are_frozen;
+    }
+
+    fn knowledge_of(&self, column: i32, row: i32) -> Knowledge {
+        self.knowledge
+            .get(column as usize)
+            .and_then(|rows| rows.get(row as usize))
+            .copied()
+            .unwrap_or(Knowledge::Unseen)
+    }
+
+    fn learn(&mut self, column: i32, row: i32, knowledge: Knowledge) {
+        self.knowledge.resize(self.knowledge.len().max(column as usize + 1), Vec::new());
+        let rows = &mut self.knowledge[column as usize];
+        rows.resize(rows.len().max(row as usize + 1), Knowledge::Unseen);
+        rows[row as usize] = knowledge;
+    }
+
+    fn set_tile(&mut self, column: i32, row: i32, tile: u8) {
+        let old = self.level.layout().tile(column, row);
+        if old != tile {
+            self.revision += u32::from(!tile::is_coin(old));
+            self.level.set_tile(column, row, tile);
+        }
+    }
+
+    /// What has not been seen is guessed to be open air over a floor.
+    fn guess(&self, row: i32, height: i32) -> u8 {
+        if row == height - 1 { tile::GROUND_TOP } else { tile::EMPTY }
+    }
+
+    fn resize(&mut self, width: i32, height: i32) {
+        let (old, mut layout) = (self.level.layout(), Layout::new(width, height));
+        for (column, row) in layout.cells() {
+            let is_seen = self.knowledge_of(column, row) != Knowledge::Unseen && old.contains(column, row);
+            layout.set_tile(
+                column,
+                row,
+                if is_seen { old.tile(column, row) } else { self.guess(row, height) },
+            );
+        }
+        layout.exit = old.exit;
+        self.level = Level::new(layout, self.level.rules.clone());
+        self.revision += 1;
+    }
+
+    /// Calls `visit` with the column, row and tile of each cell in view that could be inside the level.
+    fn for_each_in_view(&mut self, seen: &Observation, mut visit: impl FnMut(&mut Self, i32, i32, u8)) {
+        let (shape, fine, coarse) = (self.level.rules.grid, seen.grids[0].bytes(), seen.grids[1].bytes());
+        let (left, top) = (cell(seen.x) - shape.mario_column, cell(seen.y) - shape.mario_row);
+        let (columns, rows) = (i32::from(shape.columns), i32::from(shape.rows));
+        for column in left.max(0)..(left + columns).min(MAX_WIDTH) {
+            let mut above = tile::LADDER;
+            for row in top.max(0)..(top + rows).min(MAX_HEIGHT) {
+                let index = ((row - top) * columns + column - left) as usize;
+                let looks_like = self.tiles[usize::from(fine[index])][usize::from(coarse[index] == 1)];
+                let is_ladder_top = looks_like == tile::LADDER && (row == 0 || above != tile::LADDER);
+                above = looks_like;
+                visit(self, column, row, if is_ladder_top { tile::LADDER_TOP } else { looks_like });
+            }
+        }
+    }
+
+    /// Writes in what the last tick must already have met: cells never seen before, and hidden blocks.
+    pub(super) fn add_new_cells(&mut self, seen: &Observation, before: &World) {
+        let mut found_block = false;
+        self.for_each_in_view(seen, |map, column, row, tile| {
+            if map.knowledge_of(column, row) == Knowledge::Unseen {
+                map.add_cell(column, row, tile);
+            } else if tile == tile::SPENT_BLOCK && map.level.traits(column, row) & SOLID == 0 {
+                map.set_tile(column, row, tile::HIDDEN_COIN_BLOCK);
+                found_block = true;
+            }
+        });
+        // A hidden block with a coin store stays invisible; the count of those found gives it away.
+        if !found_block
+            && seen
+                .progress
+                .is_some_and(|progress| progress.tally.hidden_blocks > before.counters.hidden_blocks)
+        {
+            let (column, row) = (cell(seen.x), cell(seen.y - before.mario.height()) - 1);
+            if self.may_hide_block(column, row) {
+                self.set_tile(column, row, tile::HIDDEN_COIN_BLOCK);
+            }
+        }
+    }
+
+    fn add_cell(&mut self, column: i32, row: i32, tile: u8) {
+        let (width, height) = (self.level.layout().width(), self.level.layout().height());
+        let needed_width =
+            if column + GUESSED_COLUMNS < width { width } else { 2 * (column + GUESSED_COLUMNS) };
+        let needed_height = if tile == tile::EMPTY { height } else { height.max(row + 1) };
+        if (needed_width, needed_height) != (width, height) {
+            self.resize(needed_width, needed_height);
+        }
+        self.revision += u32::from(column >= self.frontier());
+        self.learn(column, row, Knowledge::Seen);
+        if row < needed_height {
+            self.set_tile(column, row, tile);
+        }
+        if tile == tile::EXIT_MARKER {
+            self.level.set_exit(Exit { column, row, rule: ExitRule::AtOrAbove });
+        }
+    }
+
+    /// Takes over what the last tick has changed, which `world` then no longer has to remember.
+    pub(super) fn update(&mut self, seen: &Observation, before: &World, world: &mut World) {
+        world.forget_changes();
+        self.note_probes(before, world);
+        self.for_each_in_view(seen, |map, column, row, tile| {
+            let known = map.level.layout().tile(column, row);
+            let is_invisible = tile == tile::EMPTY
+                && known == tile::HIDDEN_COIN_BLOCK
+                && map.knowledge_of(column, row) != Knowledge::Probed;
+            let is_same_ladder = tile == tile::LADDER && known == tile::LADDER_TOP;
+            if known != tile && !is_invisible && !is_same_ladder && map.level.layout().contains(column, row) {
+                map.set_tile(column, row, tile);
+            }
+        });
+        self.guess_gap();
+    }
+
+    fn note_probes(&mut self, before: &World, world: &World) {
+        let (mario, height) = (&world.mario, world.mario.height());
+        if mario.y < before.mario.y {
+            for column in [cell(mario.x - 4.0), cell(mario.x + 4.0)] {
+                for row in cell(mario.y - height)..cell(before.mario.y - height) {
+                    if self.knowledge_of(column, row) == Knowledge::Seen {
+                        self.learn(column, row, Knowledge::Probed);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The top of the ground that rises from a column's bottom row.
+    fn ground_of(&self, column: i32) -> Option<i32> {
+        let is_filled = |&row: &i32| {
+            self.level.traits(column, row) & SOLID != 0
+                || tile::is_ground(self.level.layout().tile(column, row))
+        };
+        (0..self.level.layout().height()).rev().take_while(is_filled).last()
+    }
+
+    fn lowest_platform_of(&self, column: i32) -> Option<i32> {
+        (0..self.level.layout().height()).rev().find(|&row| self.level.traits(column, row) & PLATFORM != 0)
+    }
+
+    /// A wide gap that runs out of view must be jumped as if its far bank were as distant as can be.
+    fn guess_gap(&mut self) {
+        let (frontier, height) = (self.frontier(), self.level.layout().height());
+        let last = |floor_of: fn(&Self, i32) -> Option<i32>| {
+            (frontier - WIDEST_GAP - 1..frontier)
+                .rev()
+                .find_map(|column| Some((column, floor_of(self, column)?)))
+        };
+        let bank = last(Self::ground_of).or_else(|| last(Self::lowest_platform_of));
+        let mut cells = Vec::new();
+        if let Some((edge, floor)) =
+            bank.filter(|&(edge, _)| frontier - edge - 1 > NARROW_GAP && self.exit().is_none())
+        {
+            let far_bank = edge + 1 + WIDEST_GAP;
+            cells.extend((frontier..far_bank).map(|column| (column, height - 1, tile::EMPTY)));
+            for column in far_bank..far_bank + NARROW_GAP {
+                cells.extend((floor..height).map(|row| (column, row, tile::GROUND_TOP)));
+            }
+        }
+        let guessed = cells.iter().map(|&(column, row, _)| (column, row)).collect();
+        for (column, row) in std::mem::replace(&mut self.gap_guess, guessed) {
+            if self.knowledge_of(column, row) == Knowledge::Unseen && !self.gap_guess.contains(&(column, row))
+            {
+                self.set_tile(column, row, self.guess(row, height));
+            }
+        }
+        cells.into_iter().for_each(|(column, row, tile)| self.set_tile(column, row, tile));
+    }
+}

@@ -1,0 +1,76 @@
+//! Following Mario, of whom only the position and a few flags are shown.
+
+use mariod_engine::{Edition, Keys, Level, Size, Status, World};
+use mariod_protocol::Observation;
+
+/// The speed, in pixels a tick, of one tick of lift left in a jump.
+const LIFT: f32 = 1.9;
+
+/// Makes `world`, a copy of `before`, the world one tick later. Returns the keys that explain it best.
+pub(super) fn follow(
+    world: &mut World,
+    before: &World,
+    level: &Level,
+    sent: Keys,
+    seen: &Observation,
+) -> Keys {
+    let mut explains = |keys: &Keys| {
+        world.clone_from(before);
+        world.tick(level, *keys);
+        let mario = &world.mario;
+        (mario.x, mario.y, mario.grounded, mario.jump_ready)
+            == (seen.x, seen.y, seen.grounded, seen.jump_ready)
+            && seen.progress.is_none_or(|progress| progress.fire_ready == mario.fire_ready)
+    };
+    // Noise may have replaced the keys. Of those that fit, the nearest to the ones sent are likeliest.
+    let differing_in = |count| (0..64u8).filter(move |change| change.count_ones() == count);
+    let applied = (0..=6)
+        .flat_map(differing_in)
+        .map(|change| Keys::from_low_bits(sent.bits() ^ change))
+        .find(&mut explains);
+    if applied.is_none() {
+        explains(&sent);
+        infer_motion(world, before, level, sent, seen);
+    }
+    adopt_state(world, before, level, seen);
+    applied.unwrap_or(sent)
+}
+
+/// Something unforeseen has happened. His speed is then taken from how far he went.
+fn infer_motion(world: &mut World, before: &World, level: &Level, keys: Keys, seen: &Observation) {
+    let has_stomped = seen.kills.stomp > before.counters.kills.stomp;
+    let (mario, dx, dy) = (&mut world.mario, seen.x - before.mario.x, seen.y - before.mario.y);
+    if mario.x != seen.x {
+        mario.vx = dx * level.rules.friction[0];
+    }
+    if has_stomped {
+        mario.take_off(level.rules.jump_length + 1);
+    } else if seen.grounded {
+        (mario.vy, mario.jump) = (dy.max(1.0), 0);
+    } else if mario.y != seen.y || i32::from(mario.jump) > level.rules.jump_length {
+        let lift_ticks = -dy / LIFT;
+        let is_jumping =
+            keys.holds(Keys::JUMP) && lift_ticks > 0.5 && (lift_ticks - lift_ticks.round()).abs() < 0.01;
+        mario.jump = if is_jumping { lift_ticks.round() as i16 - 1 } else { 0 };
+        mario.vy = dy * 0.85 + level.rules.mario_fall;
+    }
+    (mario.x, mario.y, mario.grounded, mario.jump_ready) = (seen.x, seen.y, seen.grounded, seen.jump_ready);
+    mario.sliding = seen.jump_ready && !seen.grounded && !before.mario.grounded;
+}
+
+fn adopt_state(world: &mut World, before: &World, level: &Level, seen: &Observation) {
+    let mario = &mut world.mario;
+    if mario.size != seen.size || world.status != Status::Running {
+        let was_harmed = seen.size < before.mario.size;
+        mario.grace = if was_harmed { 32 } else { before.mario.grace.saturating_sub(1) };
+        // In 2009 a change of size pauses the next tick.
+        world.out_of_reach = level.rules.edition == Edition::Y2009 && seen.size != before.mario.size;
+    }
+    mario.ducking &= seen.size != Size::Small || !seen.grounded;
+    (mario.size, mario.carrying, world.status) = (seen.size, seen.carrying, Status::Running);
+    world.counters.kills = seen.kills;
+    if let Some(progress) = seen.progress {
+        (mario.fire_ready, world.counters.hidden_blocks) =
+            (progress.fire_ready, progress.tally.hidden_blocks);
+    }
+}

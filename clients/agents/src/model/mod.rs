@@ -1,0 +1,87 @@
+//! A world that the engine can tick, rebuilt from observations alone.
+//!
+//! Each observation is first predicted, by ticking the last belief. What the prediction gets right keeps its
+//! hidden state (speeds, facings, timers), and what it gets wrong is explained or corrected.
+
+mod enemies;
+mod map;
+mod mario;
+mod sightings;
+
+use mariod_engine::{GridSpec, Keys, Level, Options, Rules, Status, World, Zoom};
+use mariod_protocol::{GameInfo, Observation};
+
+pub use map::Map;
+use sightings::Sightings;
+
+/// The grids that [`WorldModel::observe`] needs, in this order.
+pub const GRIDS: [GridSpec; 3] =
+    [GridSpec::Scene(Zoom::Fine), GridSpec::Scene(Zoom::Coarse), GridSpec::Enemies(Zoom::Fine)];
+
+pub struct WorldModel {
+    map: Map,
+    world: World,
+    /// The belief before the tick that is being explained.
+    before: World,
+    sightings: Sightings,
+    sent: Keys,
+    /// The keys that the last tick seems to have been played with.
+    applied: Keys,
+}
+
+impl WorldModel {
+    /// The options of a game are not told, so the edition's defaults are assumed until proved wrong.
+    pub fn new(game: &GameInfo) -> Self {
+        let rules = Rules { grid: game.grid, clock_runs: false, ..Rules::new(&Options::new(game.edition)) };
+        let map = Map::new(rules);
+        let world = World::unplayed(map.level());
+        Self {
+            map,
+            before: world.clone(),
+            world,
+            sightings: Sightings::default(),
+            sent: Keys::NONE,
+            applied: Keys::NONE,
+        }
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn level(&self) -> &Level {
+        self.map.level()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The keys that were sent, or others if they explain the last observation better.
+    pub fn applied_keys(&self) -> Keys {
+        self.applied
+    }
+
+    /// Notes the answer to the last observation.
+    pub fn acted(&mut self, keys: Keys) {
+        self.sent = keys;
+    }
+
+    pub fn observe(&mut self, seen: &Observation) {
+        if self.world.ticks == 0 {
+            // The first tick has no keys and leaves Mario where he started.
+            (self.world.mario.x, self.world.mario.y, self.world.mario.size) = (seen.x, seen.y, seen.size);
+        }
+        self.map.add_new_cells(seen, &self.world);
+        // Ticks that were missed have been played with the keys before.
+        while self.world.ticks + 1 < seen.tick {
+            self.world.tick(self.map.level(), self.applied);
+            self.world.status = Status::Running;
+        }
+        self.before.clone_from(&self.world);
+        self.applied = mario::follow(&mut self.world, &self.before, self.map.level(), self.sent, seen);
+        self.map.update(seen, &self.before, &mut self.world);
+        enemies::follow(&mut self.world, &self.before, &mut self.map, seen);
+        self.sightings.follow(&mut self.world, &self.before, self.map.level(), &seen.grids[2]);
+    }
+}

@@ -1,0 +1,111 @@
+//! Following the sprites that only the enemy grid shows, to the nearest cell: above all 2011's wave goombas.
+
+use std::collections::BTreeMap;
+
+use mariod_engine::{Edition, Grid, Kind, Level, Sprite, World};
+
+/// How far from its spawn point a wave goomba is looked for, in columns, and how long after its birth.
+const FARTHEST_DRIFT: i32 = 7;
+const LONGEST_FLIGHT: u32 = 400;
+const LARGEST_NUDGE: f32 = 4.0;
+
+/// The moment at which a column came near enough for its creatures to appear.
+#[derive(Clone, Copy)]
+struct Entry {
+    age: u32,
+    mario_x: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// Per column, the latest.
+    entries: BTreeMap<i32, Entry>,
+}
+
+impl Sightings {
+    /// Drops the unlisted sprites that are not where they should be, and adds those that nothing accounts for.
+    pub fn follow(&mut self, world: &mut World, before: &World, level: &Level, grid: &Grid) {
+        let ((first, last), (old_first, old_last)) = (world.spawn_window, before.spawn_window);
+        for column in (first..=last).filter(|&column| column < old_first || column > old_last) {
+            self.entries.insert(column, Entry { age: world.age, mario_x: before.mario.x });
+        }
+
+        let (edition, (left, top)) = (level.rules.edition, world.grid_origin(level));
+        let is_grid_only = |sprite: &Sprite| sprite.is_drawn(edition) && !sprite.is_listed_as_enemy(edition);
+        let margin = i32::from(edition == Edition::Y2009);
+        let mut lost = Vec::new();
+        world.sprites.retain(|sprite| {
+            let (column, row) = sprite.shown_cell(edition);
+            let would_show = column >= (left + margin).max(0) && row >= (top + margin).max(0);
+            let is_lost = is_grid_only(sprite) && would_show && grid.get(row - top, column - left) == Some(0);
+            lost.extend(is_lost.then_some(*sprite));
+            !is_lost
+        });
+
+        for (index, &code) in grid.bytes().iter().enumerate().filter(|&(_, &code)| code != 0) {
+            let (column, row) =
+                (left + (index % grid.columns()) as i32, top + (index / grid.columns()) as i32);
+            let Some(kind) = Kind::from_code(code, edition) else { continue };
+            let rough = Sprite::new(kind, (16 * column + 8) as f32, (16 * row + 8) as f32, 1);
+            let is_there = |sprite: &Sprite| {
+                sprite.kind == kind && sprite.is_drawn(edition) && sprite.shown_cell(edition) == (column, row)
+            };
+            // A fireball that was not foreseen is no danger, and no use without its speed.
+            if !is_grid_only(&rough) || kind == Kind::Fireball || world.sprites.iter().any(is_there) {
+                continue;
+            }
+            let sprite = lost
+                .iter()
+                .filter(|sprite| sprite.kind == kind)
+                .find_map(|sprite| nudged(*sprite, column, row));
+            let sprite = sprite.unwrap_or_else(|| match kind {
+                Kind::WaveGoomba => {
+                    self.wave_goomba(world, level, column, row).unwrap_or_else(|| adrift(rough, world))
+                }
+                _ => world.imagine_item(level, kind, column, row),
+            });
+            world.sprites.push(sprite);
+        }
+    }
+
+    /// A wave goomba's flight follows from where and when it was born, and only a few births lead to this cell.
+    fn wave_goomba(&self, world: &mut World, level: &Level, column: i32, row: i32) -> Option<Sprite> {
+        let mut births: Vec<_> =
+            self.entries.range(column - FARTHEST_DRIFT..=column + FARTHEST_DRIFT).collect();
+        births.sort_by_key(|(home, _)| (*home - column).abs());
+        let mario_x = world.mario.x;
+        for (&home, entry) in births {
+            let updates = if level.rules.frozen_creatures { 0 } else { world.age.wrapping_sub(entry.age) };
+            for home_row in (row..=row + 5).filter(|_| updates <= LONGEST_FLIGHT) {
+                if world.sprites.iter().any(|sprite| {
+                    sprite.kind == Kind::WaveGoomba && sprite.home == (home as i16, home_row as i16)
+                }) {
+                    continue;
+                }
+                world.mario.x = entry.mario_x;
+                let born = world.imagine_creature(level, Kind::WaveGoomba, home, home_row);
+                world.mario.x = mario_x;
+                let goomba = (0..updates).fold(born, |goomba, _| world.imagine_update(level, goomba));
+                if goomba.shown_cell(Edition::Y2011) == (column, row) {
+                    return Some(goomba);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// A sprite moved into a cell that it is nearly in: a hidden block may have deflected it.
+fn nudged(sprite: Sprite, column: i32, row: i32) -> Option<Sprite> {
+    let mut moved = sprite;
+    let into = |coordinate: f32, cell: i32| coordinate.clamp((16 * cell) as f32, (16 * cell) as f32 + 15.9);
+    (moved.x, moved.y) = (into(sprite.x, column), into(sprite.y, row));
+    (moved.x == sprite.x && (moved.y - sprite.y).abs() <= LARGEST_NUDGE).then_some(moved)
+}
+
+/// A wave goomba of unknown birth, in the middle of its cell.
+fn adrift(mut goomba: Sprite, world: &World) -> Sprite {
+    goomba.facing = if goomba.x > world.mario.x { -1 } else { 1 };
+    goomba.vy = (goomba.x / 10.0).sin();
+    goomba
+}

@@ -1,0 +1,265 @@
+//! Best-first search over worlds, for the agent and the solver alike.
+//!
+//! It is A* with two changes for a platform game. The estimate comes from a [`Guide`], which knows the way
+//! round walls. And a place gets dearer each time it is expanded, so the search floods out of any spot where
+//! the guide is wrong instead of trying every sub-pixel position in it.
+
+mod guide;
+mod moves;
+mod places;
+
+use std::{cmp::Reverse, collections::BinaryHeap, time::Instant};
+
+use mariod_engine::{Keys, Kind, Level, Mario, Status, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use guide::Guide;
+
+/// Costs beyond any other.
+const WIN: f32 = -1e6;
+const UNSAFE: f32 = 1e6;
+/// The clock is looked at once in this many expansions.
+const CLOCK_INTERVAL: u32 = 32;
+/// A plan that falls short of its goal should at least keep Mario alive for this many ticks.
+pub const SAFE_TICKS: u32 = 14;
+
+/// A sprite further from Mario than this, sideways or vertically, cannot meet him within a step.
+const NEARBY: (f32, f32) = (64.0, 80.0);
+
+/// How a search goes about it. Costs are in ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Ticks for which each choice of keys is held.
+    pub stride: u8,
+    /// The weight of the ticks spent; below 0 the search looks for the longest life.
+    pub haste: f32,
+    /// The weight of the estimate; above 1 it gives up the shortest plan for a quicker search.
+    pub greed: f32,
+    /// What each earlier expansion of the same place adds.
+    pub crowding: f32,
+    /// What shrinking by one size adds; `None` rules it out.
+    pub harm: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub expansions: u32,
+    pub deadline: Option<Instant>,
+}
+
+pub struct Problem<'a, G> {
+    pub level: &'a Level,
+    pub start: &'a World,
+    pub guide: &'a Guide,
+    /// Winning is always a goal too.
+    pub is_goal: G,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// One entry a tick. Without the goal they lead as near to it as is safe.
+    pub keys: Vec<Keys>,
+    pub reaches_goal: bool,
+    /// It ends on the ground, and not soon.
+    pub is_safe: bool,
+    /// Mario shrinks on the way.
+    pub takes_harm: bool,
+    pub expansions: u32,
+    /// The largest x that any line of play reached.
+    pub furthest_x: f32,
+}
+
+/// A choice of keys in an expanded world.
+#[derive(Clone, Copy)]
+struct Step {
+    from: u32,
+    keys: Keys,
+    ticks: u8,
+}
+
+impl Step {
+    fn play(self, level: &Level, world: &mut World) {
+        for _ in 0..self.ticks {
+            if world.status == Status::Running {
+                world.tick(level, self.keys);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    step: Step,
+    cost: f32,
+    place: u64,
+    /// The place's expansions when the candidate was last queued.
+    crowd: u32,
+}
+
+/// Memory that one search after another reuses.
+#[derive(Default)]
+pub struct Search {
+    /// Only expanded worlds are kept, each with the step that led to it. The first `expanded` are in use.
+    worlds: Vec<(World, Step)>,
+    expanded: usize,
+    candidates: Vec<Candidate>,
+    queue: BinaryHeap<(Reverse<i32>, u32)>,
+    crowds: FxHashMap<u64, u32>,
+    states: FxHashSet<u64>,
+}
+
+impl Search {
+    /// Searches on from `hint`, the keys of an earlier plan, as far as they still hold.
+    pub fn run<G: Fn(&World) -> bool>(
+        &mut self,
+        problem: &Problem<G>,
+        hint: &[Keys],
+        style: Style,
+        limit: Limit,
+    ) -> Plan {
+        let Problem { level, start, guide, .. } = *problem;
+        let sizes_lost = |world: &World| (start.mario.size as u8).saturating_sub(world.mario.size as u8);
+        let is_acceptable =
+            |world: &World| world.status != Status::Dead && (style.harm.is_some() || sizes_lost(world) == 0);
+        let harm = |world: &World| style.harm.unwrap_or(0.0) * f32::from(sizes_lost(world));
+        let rate = |world: &World| {
+            let cost =
+                style.haste * (world.ticks - start.ticks) as f32 + style.greed * guide.estimate(&world.mario);
+            let place = places::place(world, level.rules.frozen_creatures);
+            (harm(world) + if world.status == Status::Won { WIN } else { cost }, place)
+        };
+
+        // 1. Queue every point of the hint, so that the search can leave it wherever it likes.
+        self.reset(start);
+        let (mut world, mut child) = (start.clone(), start.clone());
+        self.enqueue(Step { from: 0, keys: Keys::NONE, ticks: 0 }, rate(start), style);
+        for (from, &keys) in (0..).zip(hint) {
+            let step = Step { from, keys, ticks: 1 };
+            step.play(level, &mut world);
+            if !is_acceptable(&world) {
+                break;
+            }
+            self.enqueue(step, rate(&world), style);
+            self.keep(&world, step);
+            if world.status == Status::Won {
+                break;
+            }
+        }
+
+        let mut plan = Plan { furthest_x: start.mario.x, ..Plan::default() };
+        let mut best = (f32::INFINITY, 0);
+        while plan.expansions < limit.expansions && !is_past(limit.deadline, plan.expansions) {
+            // 2. Take the cheapest candidate, and make its world in full.
+            let Some(step) = self.dequeue(style) else { break };
+            world.clone_from(&self.worlds[step.from as usize].0);
+            step.play(level, &mut world);
+            plan.expansions += 1;
+            if !is_acceptable(&world) {
+                continue;
+            }
+            let index = self.keep(&world, step);
+            plan.furthest_x = plan.furthest_x.max(world.mario.x);
+            if world.status == Status::Won || (step.ticks > 0 && (problem.is_goal)(&world)) {
+                (best.1, plan.reaches_goal, plan.is_safe) = (index, true, true);
+                break;
+            }
+
+            // 3. Remember the best place to stop at, in case the goal is not found.
+            let ticks = world.ticks - start.ticks;
+            let is_safe = world.mario.grounded && ticks >= SAFE_TICKS;
+            let badness =
+                if is_safe { harm(&world) + guide.estimate(&world.mario) } else { UNSAFE - ticks as f32 };
+            if badness < best.0 {
+                (best, plan.is_safe) = ((badness, index), is_safe);
+            }
+
+            // 4. Queue each move that leads to a new state. Only the sprites nearby are needed to rate it.
+            let Mario { x, y, .. } = world.mario;
+            world.sprites.retain(|sprite| {
+                (sprite.x - x).abs() < NEARBY.0 && (sprite.y - y).abs() < NEARBY.1
+                    || sprite.kind == Kind::Fireball
+            });
+            for keys in moves::useful(&world.mario) {
+                let step = Step { from: index, keys, ticks: style.stride };
+                child.clone_from(&world);
+                step.play(level, &mut child);
+                if is_acceptable(&child)
+                    && (child.status == Status::Won || self.states.insert(places::state(&child)))
+                {
+                    self.enqueue(step, rate(&child), style);
+                }
+            }
+        }
+        Plan {
+            keys: self.keys_to(best.1),
+            takes_harm: sizes_lost(&self.worlds[best.1 as usize].0) > 0,
+            ..plan
+        }
+    }
+
+    fn reset(&mut self, start: &World) {
+        self.expanded = 0;
+        self.candidates.clear();
+        self.queue.clear();
+        // Clearing takes as long as a table is large, and most searches are tiny.
+        self.crowds.clear();
+        self.crowds.shrink_to(1024);
+        self.states.clear();
+        self.states.shrink_to(4096);
+        self.keep(start, Step { from: 0, keys: Keys::NONE, ticks: 0 });
+    }
+
+    fn keep(&mut self, world: &World, step: Step) -> u32 {
+        match self.worlds.get_mut(self.expanded) {
+            Some(slot) => {
+                slot.0.clone_from(world);
+                slot.1 = step;
+            }
+            None => self.worlds.push((world.clone(), step)),
+        }
+        self.expanded += 1;
+        self.expanded as u32 - 1
+    }
+
+    fn enqueue(&mut self, step: Step, (cost, place): (f32, u64), style: Style) {
+        let crowd = self.crowds.get(&place).copied().unwrap_or(0);
+        self.queue.push((priority(cost, crowd, style), self.candidates.len() as u32));
+        self.candidates.push(Candidate { step, cost, place, crowd });
+    }
+
+    fn dequeue(&mut self, style: Style) -> Option<Step> {
+        loop {
+            let (_, index) = self.queue.pop()?;
+            let candidate = &mut self.candidates[index as usize];
+            let crowd = self.crowds.entry(candidate.place).or_default();
+            // Queueing again only after the crowd has grown by half keeps that rare.
+            if *crowd <= candidate.crowd + candidate.crowd / 2 {
+                *crowd += 1;
+                return Some(candidate.step);
+            }
+            candidate.crowd = *crowd;
+            self.queue.push((priority(candidate.cost, *crowd, style), index));
+        }
+    }
+
+    fn keys_to(&self, mut index: u32) -> Vec<Keys> {
+        let mut keys = Vec::new();
+        while index != 0 {
+            let (world, step) = &self.worlds[index as usize];
+            let ticks = world.ticks - self.worlds[step.from as usize].0.ticks;
+            keys.extend((0..ticks).map(|_| step.keys));
+            index = step.from;
+        }
+        keys.reverse();
+        keys
+    }
+}
+
+fn priority(cost: f32, crowd: u32, style: Style) -> Reverse<i32> {
+    Reverse(((cost + style.crowding * crowd as f32) * 256.0) as i32)
+}
+
+fn is_past(deadline: Option<Instant>, expansions: u32) -> bool {
+    expansions % CLOCK_INTERVAL == CLOCK_INTERVAL - 1
+        && deadline.is_some_and(|deadline| Instant::now() > deadline)
+}

@@ -1,0 +1,47 @@
+//! When two worlds count as the same.
+
+use std::hash::BuildHasher;
+
+use mariod_engine::{World, cell};
+use rustc_hash::FxBuildHasher;
+
+/// Bricks broken and blocks revealed open new ways; coins and kills do not.
+fn alterations(world: &World) -> u32 {
+    let counters = &world.counters;
+    world
+        .change_count()
+        .wrapping_sub(counters.coins + counters.kills.total)
+        .wrapping_add(counters.hidden_blocks)
+}
+
+/// Worlds in one place share the blame for leading nowhere.
+pub(super) fn place(world: &World, kills_matter: bool) -> u64 {
+    let mario = &world.mario;
+    let motion = ((mario.vx / 4.0) as i8, mario.jump.signum(), mario.grounded || mario.sliding);
+    FxBuildHasher.hash_one((
+        cell(mario.x),
+        cell(mario.y),
+        motion,
+        mario.size as u8,
+        world.counters.hidden_blocks,
+        if kills_matter { world.counters.kills.total } else { 0 },
+    ))
+}
+
+/// Of worlds in one state, only the first is kept.
+pub(super) fn state(world: &World) -> u64 {
+    let mario = &world.mario;
+    let position = ((mario.x / 2.0) as i32, (mario.y / 2.0) as i32);
+    let motion =
+        (mario.vx.round() as i8, if mario.grounded { 0 } else { (mario.vy / 3.0) as i8 }, mario.jump);
+    let stance =
+        (mario.size as u8, mario.jump_ready, mario.sliding, mario.ducking, mario.fire_ready, mario.climbing);
+    FxBuildHasher.hash_one((
+        position,
+        motion,
+        stance,
+        alterations(world),
+        world.counters.kills.total,
+        world.ticks / 16,
+    ))
+}

@@ -1,0 +1,88 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::Context;
+use mariod_agents::{AStar, Forward, Random};
+use mariod_client::{ADDRESS_VARIABLE, Agent, Client, DEFAULT_ADDRESS, Edition, Play};
+use mariod_contest::suite::LevelSpec;
+
+use crate::output::{self, ResultJson};
+
+#[derive(clap::Args)]
+#[command(subcommand_value_name = "NAME", subcommand_help_heading = "Agents", disable_help_subcommand = true)]
+pub struct Args {
+    #[command(subcommand)]
+    agent: BuiltIn,
+    /// The daemon's address
+    #[arg(long, global = true, env = ADDRESS_VARIABLE, default_value = DEFAULT_ADDRESS, value_name = "ADDR")]
+    connect: String,
+    /// The edition to ask for: 2009 or 2011
+    #[arg(long, global = true)]
+    edition: Option<Edition>,
+    /// The options to ask for: "-ls 7 -ld 4"
+    #[arg(
+        long,
+        global = true,
+        default_value = "",
+        hide_default_value = true,
+        allow_hyphen_values = true,
+        value_name = "PAIRS"
+    )]
+    options: String,
+    /// Send the level in this file
+    #[arg(long, global = true, value_name = "FILE")]
+    level_file: Option<PathBuf>,
+    /// Ask for a game without the clock
+    #[arg(long, global = true)]
+    untimed: bool,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub enum BuiltIn {
+    /// Runs right, and jumps whenever it can
+    Forward,
+    /// Holds each key with even odds
+    Random {
+        /// The seed of its keys
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        seed: u64,
+    },
+    /// Searches its model of the world for the quickest safe way
+    Astar,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut agent: Box<dyn Agent> = match args.agent {
+        BuiltIn::Forward => Box::new(Forward),
+        BuiltIn::Random { seed } => Box::new(Random::new(seed)),
+        BuiltIn::Astar => Box::new(AStar::default()),
+    };
+    let read =
+        |path: PathBuf| LevelSpec::from_file(args.edition.unwrap_or(Edition::Y2009), &args.options, &path);
+    let level =
+        args.level_file.map(read).transpose()?.and_then(|spec| spec.file).map(|file| file.text.clone());
+    let game = Play {
+        edition: args.edition,
+        options: args.options,
+        level,
+        grids: Vec::new(),
+        untimed: args.untimed,
+    };
+
+    let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
+    let mut client = Client::connect(&args.connect).with_context(advice)?;
+    let result = client.play_all(&game, &mut *agent)?;
+    match result {
+        Some(result) if args.json => output::print_json(&ResultJson::from(&result))?,
+        Some(result) => {
+            writeln!(io::stdout(), "{}, score {}", output::describe_result(&result), result.score)?
+        }
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! The clock and the limits of a daemon.
+
+use std::{
+    net::{SocketAddr, ToSocketAddrs},
+    num::NonZeroUsize,
+    time::Duration,
+};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mariod_daemon::Limits;
+use mariod_protocol::{Clock, Late};
+
+const SHORTEST: Duration = Duration::from_millis(1);
+const LONGEST: Duration = Duration::from_secs(3600);
+
+#[derive(Clone, Copy)]
+struct Budget(Option<Duration>);
+
+#[derive(clap::Args)]
+pub struct DaemonArgs {
+    /// The time for each answer, or `off` for untimed games
+    #[arg(long, default_value = "42ms", value_parser = budget, value_name = "TIME|off", help_heading = "Clock")]
+    budget: Budget,
+    /// What lateness costs: ticks played with the last keys, the game, or the game if the mean answer is late
+    /// [default: hold for serve, forfeit in a contest]
+    #[arg(long, value_parser = late_parser(), help_heading = "Clock")]
+    late: Option<Late>,
+    /// Missed ticks that a game may have before it is forfeited
+    #[arg(long, default_value_t = 0, value_name = "N", help_heading = "Clock")]
+    allowed_misses: u32,
+    /// The time for an agent's very first answer
+    #[arg(long, default_value = "1s", value_parser = duration, value_name = "TIME", help_heading = "Clock")]
+    first_budget: Duration,
+    /// The time to connect and get ready, and to take delivery of a message
+    #[arg(long, default_value = "10s", value_parser = duration, value_name = "TIME", help_heading = "Clock")]
+    ready_timeout: Duration,
+    /// Connections that may be open at once
+    #[arg(long, default_value = "4096", value_name = "N")]
+    max_connections: NonZeroUsize,
+    /// Keep no record of the games
+    #[arg(long)]
+    no_store: bool,
+}
+
+impl DaemonArgs {
+    pub fn clock(&self, default: Late) -> anyhow::Result<Option<Clock>> {
+        let (late, allowed_misses) = (self.late.unwrap_or(default), self.allowed_misses);
+        anyhow::ensure!(
+            allowed_misses == 0 || late == Late::Forfeit,
+            "--allowed-misses goes with `--late forfeit`"
+        );
+        let first_budget_us = self.first_budget.as_micros() as u32;
+        Ok(self.budget.0.map(|budget| Clock {
+            budget_us: budget.as_micros() as u32,
+            first_budget_us,
+            late,
+            allowed_misses,
+        }))
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { connections: self.max_connections.into(), ready_timeout: self.ready_timeout }
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let duration = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    if (SHORTEST..=LONGEST).contains(&duration) {
+        Ok(duration)
+    } else {
+        Err("it must be from 1ms to 1h".into())
+    }
+}
+
+fn budget(text: &str) -> Result<Budget, String> {
+    (text != "off").then(|| duration(text)).transpose().map(Budget)
+}
+
+fn late_parser() -> impl TypedValueParser<Value = Late> {
+    PossibleValuesParser::new(["hold", "forfeit", "mean"]).map(|name| match name.as_str() {
+        "hold" => Late::Hold,
+        "forfeit" => Late::Forfeit,
+        _ => Late::Mean,
+    })
+}
+
+/// HOST:PORT, by IPv4 if the host has both kinds of address: the classic clients know no other.
+pub fn resolve(text: &str) -> Result<SocketAddr, String> {
+    let addresses = text.to_socket_addrs().map_err(|error| format!("{error}; an address is HOST:PORT"))?;
+    addresses.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "the host has no address".into())
+}

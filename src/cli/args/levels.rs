@@ -1,0 +1,72 @@
+//! Which levels are played.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use mariod_contest::suite::{LevelSpec, Scoring, Suite, SuiteError};
+use mariod_engine::Edition;
+
+use super::OptionArgs;
+
+/// One level.
+#[derive(clap::Args)]
+pub struct LevelArgs {
+    /// The edition of the benchmark: 2009 or 2011 [default: 2009]
+    #[arg(long)]
+    edition: Option<Edition>,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+impl LevelArgs {
+    pub fn edition(&self) -> Edition {
+        self.edition.unwrap_or(Edition::Y2009)
+    }
+
+    /// The level that the options generate, or else the one in `file`.
+    pub fn level(&self, file: Option<&Path>) -> Result<LevelSpec, SuiteError> {
+        match file {
+            Some(file) => LevelSpec::from_file(self.edition(), &self.options.with_seed(), file),
+            None => Ok(LevelSpec::generated(self.edition(), &self.options.with_seed())?),
+        }
+    }
+}
+
+/// A suite, or one level.
+#[derive(clap::Args)]
+pub struct SuiteArgs {
+    /// quick, 2009, gameplay, monte-mario, genetic, or a suite file
+    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["edition", "level_file"])]
+    pub suite: Option<String>,
+    /// Keep only the suite's first N levels
+    #[arg(long, value_name = "N", requires = "suite")]
+    levels: Option<NonZeroUsize>,
+    /// Play the level in this file
+    #[arg(long, value_name = "FILE")]
+    level_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub level: LevelArgs,
+}
+
+impl SuiteArgs {
+    pub fn load(&self) -> anyhow::Result<Suite> {
+        let options = &self.level.options;
+        let Some(name) = &self.suite else {
+            let is_chosen =
+                self.level.edition.is_some() || self.level_file.is_some() || !options.with_seed().is_empty();
+            anyhow::ensure!(
+                is_chosen,
+                "no levels were chosen; give a suite (`--suite quick`) or one level (`--edition 2009`)"
+            );
+            return Ok(Suite {
+                levels: vec![self.level.level(self.level_file.as_deref())?],
+                scoring: Scoring::Wins,
+            });
+        };
+        let mut suite = Suite::load(name, options.seed, &options.pairs)?;
+        suite.levels.truncate(self.levels.map_or(usize::MAX, usize::from));
+        Ok(suite)
+    }
+}

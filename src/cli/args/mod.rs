@@ -1,0 +1,9 @@
+//! Arguments that several subcommands share.
+
+mod daemon;
+mod levels;
+mod options;
+
+pub use daemon::{DaemonArgs, resolve};
+pub use levels::{LevelArgs, SuiteArgs};
+pub use options::OptionArgs;

@@ -1,0 +1,46 @@
+//! What the subcommands that run a daemon need around it.
+
+use std::io::{self, IsTerminal};
+
+use tracing::Level;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+
+/// Log lines that may wait for a slow reader before further ones are dropped.
+const WAITING_LOG_LINES: usize = 4096;
+
+/// Logs to standard error from a thread of its own, so that a full pipe never delays a tick. Dropping the
+/// guard writes what is left.
+pub fn start_logging(level: Level) -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(WAITING_LOG_LINES).finish(io::stderr());
+    let is_terminal = io::stderr().is_terminal();
+    tracing_subscriber::fmt()
+        .with_writer(writer)
+        .with_max_level(level)
+        .with_target(false)
+        .with_ansi(is_terminal)
+        .init();
+    guard
+}
+
+/// Completes on SIGINT or SIGTERM. From this call on, neither kills the process.
+#[cfg(unix)]
+pub fn interruption() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub fn interruption() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
