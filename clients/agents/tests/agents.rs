@@ -1,0 +1,128 @@
+//! The agents against the engine, with observations as the daemon would send them.
+
+use mariod_agents::{AStar, model::{self, WorldModel}};
+use mariod_client::{Agent, GameInfo, Observation};
+use mariod_engine::{
+    Edition::{self, Y2009, Y2011},
+    Keys, Level, Options, Status, World,
+    level::text,
+};
+use rand::{Rng, SeedableRng, rngs::StdRng};
+
+fn generated(edition: Edition, options: &str) -> Level {
+    Level::generate(&Options::parse(edition, options).unwrap())
+}
+
+fn info(level: &Level) -> GameInfo {
+    GameInfo { edition: level.rules.edition, grid: level.rules.grid, clock: None, contest: false }
+}
+
+fn astar_on(level: &Level) -> World {
+    let (mut agent, mut world) = (AStar::default(), World::start(level));
+    agent.start(&info(level));
+    while world.status == Status::Running {
+        let keys = agent.act(&Observation::of(&world, level, &agent.grids()));
+        world.tick(level, keys);
+    }
+    world
+}
+
+/// `rows` are the bottom of a level 15 rows high.
+fn astar_on_drawing(options: &str, rows: &str) -> World {
+    let file = "-\n".repeat(15 - rows.lines().count()) + rows;
+    astar_on(&text::read(&file, &Options::parse(Y2011, options).unwrap()).unwrap())
+}
+
+/// The share of ticks in which the model foresees Mario's next state exactly, while `disturb` meddles.
+fn foresight(level: &Level, mut disturb: impl FnMut(&mut World, Keys, Keys) -> Keys) -> f64 {
+    let (mut model, mut world) = (WorldModel::new(&info(level)), World::start(level));
+    let (mut random, mut applied, mut right, mut asked) = (StdRng::seed_from_u64(5), Keys::NONE, 0, 0);
+    while world.status == Status::Running && world.ticks < 600 {
+        model.observe(&Observation::of(&world, level, &model::GRIDS));
+        let keys = Keys::RIGHT | Keys::from_low_bits(random.random::<u8>() & 24);
+        let (mut believed, mut real) = (model.world().clone(), world.clone());
+        believed.tick(model.level(), keys);
+        real.tick(level, keys);
+        let state = |world: &World| (world.mario.x, world.mario.y, world.mario.vx, world.mario.jump);
+        (right, asked) = (right + u32::from(state(&believed) == state(&real)), asked + 1);
+        model.acted(keys);
+        applied = disturb(&mut world, applied, keys);
+        world.tick(level, applied);
+    }
+    assert!(asked > 200);
+    f64::from(right) / f64::from(asked)
+}
+
+#[test]
+fn the_model_foresees_mario_among_creatures() {
+    for (edition, options) in [(Y2009, "-i on -ld 0"), (Y2009, "-i on -ld 1 -lt 1"), (Y2011, "-i on -ld 5 -lg off"), (Y2011, "-i on -ld 3 -lg off -fc on")] {
+        let share = foresight(&generated(edition, options), |_, _, keys| keys);
+        assert!(share > 0.97, "{edition} {options}: {share}");
+    }
+}
+
+#[test]
+fn the_model_keeps_up_with_replaced_keys_and_missed_ticks() {
+    let (level, mut random) = (generated(Y2011, "-i on -ld 1 -lg off"), StdRng::seed_from_u64(6));
+    let noisy = foresight(&level, |_, _, keys| if random.random_bool(0.2) { Keys::from_low_bits(random.random::<u8>() & 31) } else { keys });
+    assert!(noisy > 0.95, "{noisy}");
+    let slow = foresight(&level, |world, held, keys| {
+        if random.random_bool(0.1) {
+            world.tick(&level, held);
+        }
+        keys
+    });
+    assert!(slow > 0.95, "{slow}");
+}
+
+#[test]
+fn astar_wins_hard_generated_levels() {
+    for (edition, options) in [(Y2009, "-ld 20 -ls 5"), (Y2009, "-ld 10 -lt 1 -mm 0"), (Y2011, "-ld 6 -ll 150"), (Y2011, "-ld 3 -fc on -lh 20")] {
+        assert_eq!(astar_on(&generated(edition, options)).status, Status::Won, "{edition} {options}");
+    }
+}
+
+#[test]
+fn astar_goes_back_out_of_a_dead_end() {
+    let world = astar_on_drawing(
+        "",
+        "\
+--------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
+--------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
+--------------------------------------------XX------
+--------###---------------------------------XX------
+--------------------------------------------XX------
+-M------------------------------------------XX----F-
+XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX",
+    );
+    assert_eq!(world.status, Status::Won);
+}
+
+#[test]
+fn astar_climbs_a_ladder() {
+    let rows = format!("{}-M------H-XX---F-\n{}", "--------H-XX-----\n".repeat(9), "X".repeat(17));
+    assert_eq!(astar_on_drawing("", &rows).status, Status::Won);
+}
+
+#[test]
+fn astar_wall_jumps_up_a_shaft() {
+    let rows = format!("{}{}-M--------XX---F-\n{}", "-----XX---XX-----\n".repeat(7), "----------XX-----\n".repeat(1), "X".repeat(17));
+    assert_eq!(astar_on_drawing("", &rows).status, Status::Won);
+}
+
+#[test]
+fn astar_probes_for_hidden_blocks() {
+    let world = astar_on_drawing(
+        "",
+        "\
+-------------XX-----
+-------------XX-----
+-------------XX-----
+--------2----XX-----
+-------------XX-----
+-------------XX-----
+-M-----------XX---F-
+XXXXXXXXXXXXXXXXXXXX",
+    );
+    assert_eq!((world.status, world.counters.hidden_blocks), (Status::Won, 1));
+}
