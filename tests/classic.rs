@@ -44,7 +44,15 @@ fn options_persist_on_a_connection_and_not_beyond() {
 #[test]
 fn a_bad_line_closes_the_connection_in_silence() {
     let daemon = Daemon::start("--budget off");
-    for line in ["00000\n", "\n", "RESET\n", "reset -ls abc\n", "reset -ll 0\n", "reset -ll 20001\n", &"x".repeat(5000)] {
+    for line in [
+        "00000\n",
+        "\n",
+        "RESET\n",
+        "reset -ls abc\n",
+        "reset -ll 0\n",
+        "reset -ll 20001\n",
+        &"x".repeat(5000),
+    ] {
         assert_eq!(daemon.classic().exchange(line), "", "{line}");
     }
     let mut wire = daemon.classic();

@@ -28,7 +28,10 @@ fn a_late_answer_forfeits() {
     classic.exchange("reset\r\n");
     sleep(PAST_THE_BUDGET);
     let result = &native.act(2)["game_over"]["result"];
-    assert_eq!((&result["outcome"], &result["ticks"], &result["tally"]["time_left"]), (&json!("late"), &json!(1), &json!(0)));
+    assert_eq!(
+        (&result["outcome"], &result["ticks"], &result["tally"]["time_left"]),
+        (&json!("late"), &json!(1), &json!(0))
+    );
     assert_eq!(classic.exchange("01000\r\n"), "FIT 0 32.0 0 2 0 ");
     assert!(classic.exchange("reset\r\n").starts_with("O "));
 }
@@ -79,7 +82,8 @@ fn a_late_answer_is_not_saved_by_a_frozen_daemon() {
 #[test]
 fn later_input_does_not_lend_its_stamp_to_an_answer_in_time() {
     let daemon = Daemon::start(FORFEIT);
-    let later_inputs: [fn(&mut Wire); 2] = [|wire| wire.send("{\"act\":0}\n"), |wire| wire.0.get_ref().shutdown(Shutdown::Write).unwrap()];
+    let later_inputs: [fn(&mut Wire); 2] =
+        [|wire| wire.send("{\"act\":0}\n"), |wire| wire.0.get_ref().shutdown(Shutdown::Write).unwrap()];
     for later_input in later_inputs {
         let mut wire = daemon.json();
         while_frozen(&daemon, &mut wire, |wire| {
@@ -105,7 +109,11 @@ fn reading_slowly_through_a_tiny_buffer_gains_no_time() {
 fn answers_sent_ahead_are_all_played_even_after_a_half_close() {
     let daemon = Daemon::start(FORFEIT);
     let mut wire = daemon.json();
-    wire.send(format!("{}\n{}", json!({ "play": { "options": "-tl 40 -pw on" } }), "{\"act\":0}\n".repeat(599)));
+    wire.send(format!(
+        "{}\n{}",
+        json!({ "play": { "options": "-tl 40 -pw on" } }),
+        "{\"act\":0}\n".repeat(599)
+    ));
     wire.0.get_ref().shutdown(Shutdown::Write).unwrap();
     let result = &(0..601).map(|_| wire.message()).last().unwrap()["game_over"]["result"];
     assert_eq!((&result["outcome"], &result["missed_ticks"]), (&json!("out_of_time"), &json!(0)));

@@ -21,17 +21,47 @@ fn outcomes(games: &[Value]) -> Vec<&str> {
 
 #[test]
 fn the_quick_suite_ends_in_a_ranking() {
-    let table = stdout_of(&["compete", "--suite", "quick", "--budget", "20s", "--agent", "random", "astar", "--agent", "forward"]);
-    let rows: Vec<Vec<_>> = table.lines().skip(3).map(|line| line.split_whitespace().take(3).collect()).collect();
+    let table = stdout_of(&[
+        "compete", "--suite", "quick", "--budget", "20s", "--agent", "random", "astar", "--agent", "forward",
+    ]);
+    let rows: Vec<Vec<_>> =
+        table.lines().skip(3).map(|line| line.split_whitespace().take(3).collect()).collect();
     assert_eq!(rows, [["1", "astar", "6/6"], ["2", "forward", "2/6"], ["3", "random", "0/6"]], "{table}");
 }
 
 #[test]
 fn json_has_one_object_for_each_game_in_order() {
-    let games = json_of(&["compete", "--agent", "forward", "random --seed 3", "--suite", "monte-mario", "--levels", "3", "--budget", "off", "--jobs", "3"]);
-    let played: Vec<_> = games.iter().map(|game| format!("{} {}", game["agent"].as_str().unwrap(), game["level"])).collect();
-    assert_eq!(played, ["forward 0", "forward 1", "forward 2", "random --seed 3 0", "random --seed 3 1", "random --seed 3 2"]);
-    assert_eq!((games[1]["edition"].as_str(), games[1]["options"].as_str()), (Some("2009"), Some("-ls 131626202 -ld 20")));
+    let games = json_of(&[
+        "compete",
+        "--agent",
+        "forward",
+        "random --seed 3",
+        "--suite",
+        "monte-mario",
+        "--levels",
+        "3",
+        "--budget",
+        "off",
+        "--jobs",
+        "3",
+    ]);
+    let played: Vec<_> =
+        games.iter().map(|game| format!("{} {}", game["agent"].as_str().unwrap(), game["level"])).collect();
+    assert_eq!(
+        played,
+        [
+            "forward 0",
+            "forward 1",
+            "forward 2",
+            "random --seed 3 0",
+            "random --seed 3 1",
+            "random --seed 3 2"
+        ]
+    );
+    assert_eq!(
+        (games[1]["edition"].as_str(), games[1]["options"].as_str()),
+        (Some("2009"), Some("-ls 131626202 -ld 20"))
+    );
     for field in ["distance", "time_left", "score", "ticks", "missed_ticks", "mean_answer_us"] {
         assert!(games[0][field].is_number(), "{field}");
     }
@@ -49,7 +79,19 @@ fn each_way_to_fail_has_its_outcome_and_costs_one_game_at_a_time() {
         (scripted("peeks", r#"printf "hi\nreset -zm 3\n" >&3; cat <&3"#), "bad_message"),
     ];
     for (agent, outcome) in cases {
-        let games = json_of(&["compete", "--suite", "quick", "--levels", "2", "--ready-timeout", "1s", "--jobs", "1", "--agent", &agent]);
+        let games = json_of(&[
+            "compete",
+            "--suite",
+            "quick",
+            "--levels",
+            "2",
+            "--ready-timeout",
+            "1s",
+            "--jobs",
+            "1",
+            "--agent",
+            &agent,
+        ]);
         assert_eq!(outcomes(&games), [outcome; 2], "{agent}");
         assert_eq!(games[0]["time_left"], 0);
     }
@@ -57,8 +99,21 @@ fn each_way_to_fail_has_its_outcome_and_costs_one_game_at_a_time() {
 
 #[test]
 fn a_classic_entrant_plays_the_contest_s_levels_whatever_it_asks_for() {
-    let stands_still = scripted("still", r#"{ printf "hi\nreset -tl 99 -ls 5\n"; yes 00000 | head -n 15; echo ciao; } >&3; cat <&3 >/dev/null"#);
-    let games = json_of(&["compete", "--suite", "2009", "--levels", "3", "--time-limit", "1", "--agent", &stands_still]);
+    let stands_still = scripted(
+        "still",
+        r#"{ printf "hi\nreset -tl 99 -ls 5\n"; yes 00000 | head -n 15; echo ciao; } >&3; cat <&3 >/dev/null"#,
+    );
+    let games = json_of(&[
+        "compete",
+        "--suite",
+        "2009",
+        "--levels",
+        "3",
+        "--time-limit",
+        "1",
+        "--agent",
+        &stands_still,
+    ]);
     assert_eq!(outcomes(&games), ["out_of_time"; 3]);
     let output = run(&["compete", "--edition", "2011", "--agent", &stands_still]);
     assert!(String::from_utf8_lossy(&output.stderr).contains("levels of the 2011 edition"));
@@ -68,7 +123,9 @@ fn a_classic_entrant_plays_the_contest_s_levels_whatever_it_asks_for() {
 fn noise_changes_games_but_is_the_same_for_every_entrant() {
     let twin = format!("twin=exec '{BINARY}' agent forward");
     let distances = |noise| {
-        let games = json_of(&["compete", "--suite", "quick", "--budget", "off", "--noise", noise, "--agent", "forward", &twin]);
+        let games = json_of(&[
+            "compete", "--suite", "quick", "--budget", "off", "--noise", noise, "--agent", "forward", &twin,
+        ]);
         games.iter().map(|game| (game["distance"].as_f64(), game["ticks"].as_u64())).collect::<Vec<_>>()
     };
     let noisy = distances("0.2");
@@ -78,7 +135,8 @@ fn noise_changes_games_but_is_the_same_for_every_entrant() {
 
 #[test]
 fn an_entrant_s_output_stays_text_and_out_of_the_results() {
-    let output = run(&["compete", "--edition", "2009", "--json", "--agent", r"loud=printf '\033[2Jboo\n'; sleep 0.2"]);
+    let output =
+        run(&["compete", "--edition", "2009", "--json", "--agent", r"loud=printf '\033[2Jboo\n'; sleep 0.2"]);
     assert_eq!(String::from_utf8(output.stdout).unwrap().lines().count(), 1);
     let log = String::from_utf8(output.stderr).unwrap();
     assert!(log.contains("boo") && !log.contains('\x1b'), "{log}");
@@ -92,7 +150,9 @@ fn an_interrupted_contest_takes_its_entrants_along() {
     let mut log = BufReader::new(contest.stderr.take().unwrap()).lines().map(Result::unwrap);
     let pid = log.find_map(|line| Some(line.split_once("pid ")?.1.split(' ').next()?.to_owned())).unwrap();
     signal(&contest, Signal::SIGINT);
-    assert!(log.any(|line| line.contains("interrupted after 0 of 1 games")) && !contest.wait().unwrap().success());
+    assert!(
+        log.any(|line| line.contains("interrupted after 0 of 1 games")) && !contest.wait().unwrap().success()
+    );
     let is_gone = || {
         let state = Command::new("ps").args(["-o", "stat=", "-p", &pid]).output().unwrap().stdout;
         state.is_empty() || state.starts_with(b"Z")

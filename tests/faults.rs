@@ -16,7 +16,8 @@ fn a_game_goes_on_beside_broken_clients() {
     let mut good = daemon.json();
     good.play(json!({ "options": "-tl 2" }));
 
-    let (_silent, mut trickling, mut vanishing, mut deaf) = (daemon.connect(), daemon.json(), daemon.json(), daemon.json());
+    let (_silent, mut trickling, mut vanishing, mut deaf) =
+        (daemon.connect(), daemon.json(), daemon.json(), daemon.json());
     trickling.send("{\"pl");
     vanishing.send("{\"play\":{}}\n{\"act");
     drop(vanishing);

@@ -1,4 +1,6 @@
-use mariod_client::{ClientMessage, Connection, Edition, Encoding, GridSpec, Keys, Play, ServerMessage, Zoom};
+use mariod_client::{
+    ClientMessage, Connection, Edition, Encoding, GridSpec, Keys, Play, ServerMessage, Zoom,
+};
 use serde_json::json;
 
 use crate::support::{Daemon, json_of, stdout_of};
@@ -8,17 +10,24 @@ fn a_game_in_json_lines() {
     let daemon = Daemon::start("--budget 20s");
     let mut wire = daemon.json();
     let grids = json!([{ "scene": 1 }, { "enemies": 0 }, { "merged": [2, 2] }]);
-    let start = wire.ask(json!({ "play": { "edition": "2011", "options": "-tl 1 -rfw 5 -rfh 3", "grids": grids } }));
+    let start =
+        wire.ask(json!({ "play": { "edition": "2011", "options": "-tl 1 -rfw 5 -rfh 3", "grids": grids } }));
     assert_eq!(start["start"]["grid"], json!({ "rows": 3, "columns": 5, "mario_row": 2, "mario_column": 1 }));
     assert_eq!(start["start"]["clock"]["late"], "hold");
 
     let first = &wire.message()["observation"];
-    assert_eq!((&first["tick"], &first["budget_us"], &first["x"]), (&json!(1), &json!(20_000_000), &json!(32.0)));
+    assert_eq!(
+        (&first["tick"], &first["budget_us"], &first["x"]),
+        (&json!(1), &json!(20_000_000), &json!(32.0))
+    );
     assert_eq!(first["grids"], json!(vec![[[0; 5]; 3]; 3]));
     assert_eq!(first["progress"]["tally"]["reward"], -1);
 
     let result = wire.finish(0);
-    assert_eq!((&result["outcome"], &result["ticks"], &result["answer_times"]["count"]), (&json!("out_of_time"), &json!(15), &json!(14)));
+    assert_eq!(
+        (&result["outcome"], &result["ticks"], &result["answer_times"]["count"]),
+        (&json!("out_of_time"), &json!(15), &json!(14))
+    );
     assert_eq!(wire.act(0)["error"]["code"], "no_game");
 }
 
@@ -28,7 +37,12 @@ fn both_encodings_carry_the_same_game() {
     let game = |encoding| {
         let mut connection = Connection::open(daemon.address, encoding).unwrap();
         let grids = vec![GridSpec::Scene(Zoom::Fine), GridSpec::Merged(Zoom::Medium, Zoom::Fine)];
-        let play = Play { edition: Some(Edition::Y2011), options: "-ld 5 -i on".into(), grids, ..Play::default() };
+        let play = Play {
+            edition: Some(Edition::Y2011),
+            options: "-ld 5 -i on -lg off".into(),
+            grids,
+            ..Play::default()
+        };
         connection.send(&ClientMessage::Play(play)).unwrap();
         let mut messages = vec![connection.receive().unwrap()];
         for _ in 0..100 {
@@ -39,13 +53,17 @@ fn both_encodings_carry_the_same_game() {
     };
     let messages = game(Encoding::Bincode);
     assert_eq!(messages, game(Encoding::Json));
-    assert!(matches!(&messages[100], ServerMessage::Observation(seen) if seen.tick == 100 && !seen.enemies.is_empty()));
+    assert!(
+        matches!(&messages[100], ServerMessage::Observation(seen) if seen.tick == 100 && !seen.enemies.is_empty())
+    );
 }
 
 #[test]
 fn a_bad_hello_is_told_why() {
     let daemon = Daemon::start("");
-    for (hello, cause) in [("MARIOD 2 json\n", "speaks 1"), ("MARIOD 1 xml\n", "json or bincode"), ("MARIOD \n", "a hello is")] {
+    for (hello, cause) in
+        [("MARIOD 2 json\n", "speaks 1"), ("MARIOD 1 xml\n", "json or bincode"), ("MARIOD \n", "a hello is")]
+    {
         let mut wire = daemon.connect();
         let answer = wire.exchange(hello);
         assert!(answer.starts_with("MARIOD ERROR ") && answer.contains(cause), "{answer}");
@@ -87,7 +105,10 @@ fn a_level_sent_as_text_plays_like_the_generated_one() {
         wire.finish(18)["tally"].take()
     };
     let text = stdout_of(&["level", "--edition", "2011", "--options", options]);
-    assert_eq!(play(json!({ "edition": "2011", "level": text })), play(json!({ "edition": "2011", "options": options })));
+    assert_eq!(
+        play(json!({ "edition": "2011", "level": text })),
+        play(json!({ "edition": "2011", "options": options }))
+    );
 }
 
 #[test]
@@ -101,6 +122,14 @@ fn a_game_that_is_won_in_its_first_tick_needs_no_answer() {
 #[test]
 fn a_built_in_agent_plays_on_an_open_daemon() {
     let daemon = Daemon::start("");
-    let results = json_of(&["agent", "astar", "--connect", &daemon.address.to_string(), "--options", "--difficulty 5", "--untimed"]);
+    let results = json_of(&[
+        "agent",
+        "astar",
+        "--connect",
+        &daemon.address.to_string(),
+        "--options",
+        "--difficulty 5",
+        "--untimed",
+    ]);
     assert_eq!(results[0]["outcome"], "won");
 }

@@ -42,9 +42,30 @@ fn a_suite_file_lists_option_sets_seeds_and_level_files() {
                 [[levels]]\nfiles = ['mine']\n";
     fs::write(&suite, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
 
-    let games = json_of(&["compete", "--agent", "forward", "--budget", "off", "--suite", suite.to_str().unwrap(), "--seed", "100"]);
-    let levels: Vec<_> = games.iter().map(|game| format!("{} {}", game["edition"].as_str().unwrap(), game["options"].as_str().unwrap())).collect();
-    assert_eq!(levels, ["2011 -tl 20 --length 30 -ls 104", "2011 -tl 20 --length 30 -ls 105", "2009 -tl 20 -ls 109", "2011 -tl 20"]);
+    let games = json_of(&[
+        "compete",
+        "--agent",
+        "forward",
+        "--budget",
+        "off",
+        "--suite",
+        suite.to_str().unwrap(),
+        "--seed",
+        "100",
+    ]);
+    let levels: Vec<_> = games
+        .iter()
+        .map(|game| format!("{} {}", game["edition"].as_str().unwrap(), game["options"].as_str().unwrap()))
+        .collect();
+    assert_eq!(
+        levels,
+        [
+            "2011 -tl 20 --length 30 -ls 104",
+            "2011 -tl 20 --length 30 -ls 105",
+            "2009 -tl 20 -ls 109",
+            "2011 -tl 20"
+        ]
+    );
     assert!(games[3]["file"].as_str().unwrap().ends_with("flat.txt") && games[3]["outcome"] == "won");
 }
 

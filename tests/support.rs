@@ -26,7 +26,10 @@ pub fn stdout_of(arguments: &[&str]) -> String {
 }
 
 pub fn json_of(arguments: &[&str]) -> Vec<Value> {
-    stdout_of(&[arguments, &["--json"]].concat()).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    stdout_of(&[arguments, &["--json"]].concat())
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[track_caller]

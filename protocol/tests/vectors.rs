@@ -1,6 +1,8 @@
 use std::fmt::Debug;
 
-use mariod_protocol::{ClientMessage, DecodeError, Decoder, Encoding, Keys, MAX_CLIENT_MESSAGE, ServerMessage};
+use mariod_protocol::{
+    ClientMessage, DecodeError, Decoder, Encoding, Keys, MAX_CLIENT_MESSAGE, ServerMessage,
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 #[derive(Deserialize)]
@@ -21,7 +23,10 @@ fn decode<T: DeserializeOwned>(encoding: Encoding, mut bytes: &[u8]) -> Result<O
 
 /// Feeds the bytes one at a time, as a slow socket might.
 fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(vector: &Vector) {
-    let forms = [(Encoding::Json, format!("{}\n", vector.json).into_bytes()), (Encoding::Bincode, hex::decode(&vector.bincode).unwrap())];
+    let forms = [
+        (Encoding::Json, format!("{}\n", vector.json).into_bytes()),
+        (Encoding::Bincode, hex::decode(&vector.bincode).unwrap()),
+    ];
     let message: T = serde_json::from_str(&vector.json).unwrap();
     for (encoding, bytes) in forms {
         let mut decoder = Decoder::new(encoding, MAX_CLIENT_MESSAGE);
@@ -39,7 +44,11 @@ fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(vector: &Vector) {
 fn both_encodings_match_the_published_bytes() {
     assert!(vectors().len() >= 10);
     for vector in vectors() {
-        if vector.from == "client" { check::<ClientMessage>(&vector) } else { check::<ServerMessage>(&vector) }
+        if vector.from == "client" {
+            check::<ClientMessage>(&vector)
+        } else {
+            check::<ServerMessage>(&vector)
+        }
     }
 }
 

@@ -43,7 +43,11 @@ struct Count {
 }
 
 /// One answer after `delay`: whether it was ruled late, and the least and most time that it can have taken.
-fn answer(wire: &mut support::Wire, delay: Duration, in_mid_tick: impl FnOnce()) -> (bool, Duration, Duration) {
+fn answer(
+    wire: &mut support::Wire,
+    delay: Duration,
+    in_mid_tick: impl FnOnce(),
+) -> (bool, Duration, Duration) {
     let asked = Instant::now();
     wire.play(json!({ "grids": [{ "merged": [1, 0] }] }));
     let seen = Instant::now();
@@ -59,8 +63,14 @@ fn measure(condition: Condition, delay: Duration) -> Count {
     let daemon = Daemon::start("--late forfeit --first-budget 1ms");
     let (barrier, is_done) = (Barrier::new(CLIENTS + 1), AtomicBool::new(false));
     let answers = thread::scope(|scope| {
-        for _ in (0..2 * thread::available_parallelism().unwrap().get()).filter(|_| condition == Condition::Busy) {
-            scope.spawn(|| while !is_done.load(Relaxed) { spin_loop() });
+        for _ in
+            (0..2 * thread::available_parallelism().unwrap().get()).filter(|_| condition == Condition::Busy)
+        {
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    spin_loop()
+                }
+            });
         }
         let client = || {
             let mut wire = daemon.json();

@@ -44,7 +44,9 @@ impl Peer {
     }
 
     fn cpu_nanos(&self) -> f64 {
-        let of = |task: std::path::PathBuf| fs::read_to_string(task.join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok();
+        let of = |task: std::path::PathBuf| {
+            fs::read_to_string(task.join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
+        };
         (self.tasks)().into_iter().filter_map(of).sum()
     }
 
@@ -69,7 +71,8 @@ impl Peer {
 
 fn bare_ping_pong() -> Peer {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (stream, (id, thread_id)) = (TcpStream::connect(listener.local_addr().unwrap()).unwrap(), std::sync::mpsc::channel());
+    let (stream, (id, thread_id)) =
+        (TcpStream::connect(listener.local_addr().unwrap()).unwrap(), std::sync::mpsc::channel());
     thread::spawn(move || {
         id.send(gettid()).unwrap();
         let (mut stream, mut buffer) = (listener.accept().unwrap().0, [0; 4096]);
@@ -100,11 +103,15 @@ fn main() {
             pin_to(client_core);
             (0..ROUNDS).for_each(|_| peers.iter_mut().for_each(Peer::play_a_round));
 
-            let [(rate, cpu), (bare_rate, bare_cpu)] = peers.each_mut().map(|peer| (median(&mut peer.rates), median(&mut peer.cpu_micros)));
+            let [(rate, cpu), (bare_rate, bare_cpu)] =
+                peers.each_mut().map(|peer| (median(&mut peer.rates), median(&mut peer.cpu_micros)));
             let status = fs::read_to_string(format!("{process}/status")).unwrap();
             let memory = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim();
             println!("{placing}, {}:", if flags.is_empty() { "timed" } else { "untimed" });
-            println!("  {rate:.0} round trips a second, {:.0}% of the bare {bare_rate:.0}", 100.0 * rate / bare_rate);
+            println!(
+                "  {rate:.0} round trips a second, {:.0}% of the bare {bare_rate:.0}",
+                100.0 * rate / bare_rate
+            );
             println!("  {cpu:.1} µs of server CPU each, {:.2} times the bare {bare_cpu:.1}", cpu / bare_cpu);
             println!("  peak memory {memory}; listening after {start_up:.1?}");
         }

@@ -1,6 +1,9 @@
 //! The agents against the engine, with observations as the daemon would send them.
 
-use mariod_agents::{AStar, model::{self, WorldModel}};
+use mariod_agents::{
+    AStar,
+    model::{self, WorldModel},
+};
 use mariod_client::{Agent, GameInfo, Observation};
 use mariod_engine::{
     Edition::{self, Y2009, Y2011},
@@ -55,7 +58,12 @@ fn foresight(level: &Level, mut disturb: impl FnMut(&mut World, Keys, Keys) -> K
 
 #[test]
 fn the_model_foresees_mario_among_creatures() {
-    for (edition, options) in [(Y2009, "-i on -ld 0"), (Y2009, "-i on -ld 1 -lt 1"), (Y2011, "-i on -ld 5 -lg off"), (Y2011, "-i on -ld 3 -lg off -fc on")] {
+    for (edition, options) in [
+        (Y2009, "-i on -ld 0"),
+        (Y2009, "-i on -ld 1 -lt 1"),
+        (Y2011, "-i on -ld 5 -lg off"),
+        (Y2011, "-i on -ld 3 -lg off -fc on"),
+    ] {
         let share = foresight(&generated(edition, options), |_, _, keys| keys);
         assert!(share > 0.97, "{edition} {options}: {share}");
     }
@@ -64,7 +72,9 @@ fn the_model_foresees_mario_among_creatures() {
 #[test]
 fn the_model_keeps_up_with_replaced_keys_and_missed_ticks() {
     let (level, mut random) = (generated(Y2011, "-i on -ld 1 -lg off"), StdRng::seed_from_u64(6));
-    let noisy = foresight(&level, |_, _, keys| if random.random_bool(0.2) { Keys::from_low_bits(random.random::<u8>() & 31) } else { keys });
+    let noisy = foresight(&level, |_, _, keys| {
+        if random.random_bool(0.2) { Keys::from_low_bits(random.random::<u8>() & 31) } else { keys }
+    });
     assert!(noisy > 0.95, "{noisy}");
     let slow = foresight(&level, |world, held, keys| {
         if random.random_bool(0.1) {
@@ -77,7 +87,12 @@ fn the_model_keeps_up_with_replaced_keys_and_missed_ticks() {
 
 #[test]
 fn astar_wins_hard_generated_levels() {
-    for (edition, options) in [(Y2009, "-ld 20 -ls 5"), (Y2009, "-ld 10 -lt 1 -mm 0"), (Y2011, "-ld 6 -ll 150"), (Y2011, "-ld 3 -fc on -lh 20")] {
+    for (edition, options) in [
+        (Y2009, "-ld 20 -ls 5"),
+        (Y2009, "-ld 10 -lt 1 -mm 0"),
+        (Y2011, "-ld 6 -ll 150"),
+        (Y2011, "-ld 3 -fc on -lh 20"),
+    ] {
         assert_eq!(astar_on(&generated(edition, options)).status, Status::Won, "{edition} {options}");
     }
 }
@@ -106,7 +121,12 @@ fn astar_climbs_a_ladder() {
 
 #[test]
 fn astar_wall_jumps_up_a_shaft() {
-    let rows = format!("{}{}-M--------XX---F-\n{}", "-----XX---XX-----\n".repeat(7), "----------XX-----\n".repeat(1), "X".repeat(17));
+    let rows = format!(
+        "{}{}-M--------XX---F-\n{}",
+        "-----XX---XX-----\n".repeat(7),
+        "----------XX-----\n".repeat(1),
+        "X".repeat(17)
+    );
     assert_eq!(astar_on_drawing("", &rows).status, Status::Won);
 }
 

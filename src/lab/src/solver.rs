@@ -6,14 +6,15 @@ use mariod_engine::{ExitRule, Keys, Level, Status, World};
 use crate::{Obstacle, impossibility};
 
 /// No one style suits every level, so they take turns, each round with more room.
-const STYLES: [Style; 4] = [
-    Style { stride: 2, haste: 1.0, greed: 3.0, crowding: 2.0, harm: Some(300.0) },
-    Style { stride: 3, haste: 0.2, greed: 1.0, crowding: 4.0, harm: Some(300.0) },
-    Style { stride: 1, haste: 1.0, greed: 6.0, crowding: 1.0, harm: Some(1000.0) },
-    Style { stride: 2, haste: 0.1, greed: 2.0, crowding: 0.5, harm: Some(400.0) },
+const STYLES: [Style; 5] = [
+    Style { stride: 2, haste: 1.0, greed: 3.0, crowding: 4.0, harm: Some(150.0) },
+    Style { stride: 3, haste: 0.2, greed: 3.0, crowding: 16.0, harm: Some(100.0) },
+    Style { stride: 2, haste: 0.2, greed: 3.0, crowding: 8.0, harm: Some(100.0) },
+    Style { stride: 3, haste: 0.2, greed: 6.0, crowding: 16.0, harm: Some(400.0) },
+    Style { stride: 1, haste: 0.2, greed: 3.0, crowding: 8.0, harm: Some(100.0) },
 ];
 /// The first round's expansions for each column of the level.
-const EXPANSIONS_PER_COLUMN: u32 = 20;
+const EXPANSIONS_PER_COLUMN: u32 = 12;
 /// An expansion keeps a world of one to three kilobytes, so this bounds a search's memory.
 const MOST_EXPANSIONS: u32 = 250_000;
 
@@ -57,7 +58,8 @@ impl Solver {
         let is_exit =
             |column, row| column >= exit.column && (exit.rule == ExitRule::AnyHeight || row <= exit.row);
         self.guide.survey(level, 0..width + 1, start, is_exit);
-        let problem = Problem { level, start, guide: &self.guide, is_goal: |_: &World| false };
+        let problem =
+            Problem { level, start, guide: &self.guide, is_goal: &|_| false, is_allowed: &|_| true };
 
         let (mut expansions, mut furthest_x, mut hint) = (0, start.mario.x, Vec::new());
         let mut room = (EXPANSIONS_PER_COLUMN * width as u32).min(MOST_EXPANSIONS);

@@ -31,7 +31,13 @@ fn assert_won(level: &Level) {
 
 #[test]
 fn proofs_replay_to_a_win() {
-    let levels = [(Y2009, "-ld 20"), (Y2009, "-ld 5 -lt 2 -mm 0"), (Y2011, "-ld 8 -ll 100"), (Y2011, "-ll 1"), (Y2011, "-lhb on -lde on -ld 1 -ll 300 -ls 20002")];
+    let levels = [
+        (Y2009, "-ld 20"),
+        (Y2009, "-ld 5 -lt 2 -mm 0"),
+        (Y2011, "-ld 8 -ll 100"),
+        (Y2011, "-ll 1"),
+        (Y2011, "-lhb on -lde on -ld 1 -ll 300 -ls 20002"),
+    ];
     for (edition, options) in levels {
         assert_won(&Level::generate(&Options::parse(edition, options).unwrap()));
     }
@@ -42,10 +48,22 @@ fn proofs_replay_to_a_win() {
 fn impossible_is_said_only_with_a_proof() {
     let impossible = Verdict::Impossible;
     assert_eq!(verdict(&from_file(Y2011, "", &with_gap(30))), impossible(Obstacle::Gap(20..50)));
-    assert_eq!(verdict(&from_file(Y2009, "", &format!("{}XX\n", "-".repeat(20)))), impossible(Obstacle::StartOverPit));
-    assert_eq!(verdict(&Level::generate(&Options::parse(Y2009, "-tl 5").unwrap())), impossible(Obstacle::TooLittleTime));
-    assert_eq!(verdict(&Level::generate(&Options::parse(Y2009, "-ll 12").unwrap())), impossible(Obstacle::ExitOutside));
-    assert_eq!(verdict(&Level::generate(&Options::parse(Y2011, "-miy 900").unwrap())), impossible(Obstacle::FirstTick));
+    assert_eq!(
+        verdict(&from_file(Y2009, "", &format!("{}XX\n", "-".repeat(20)))),
+        impossible(Obstacle::StartOverPit)
+    );
+    assert_eq!(
+        verdict(&Level::generate(&Options::parse(Y2009, "-tl 5").unwrap())),
+        impossible(Obstacle::TooLittleTime)
+    );
+    assert_eq!(
+        verdict(&Level::generate(&Options::parse(Y2009, "-ll 12").unwrap())),
+        impossible(Obstacle::ExitOutside)
+    );
+    assert_eq!(
+        verdict(&Level::generate(&Options::parse(Y2011, "-miy 900").unwrap())),
+        impossible(Obstacle::FirstTick)
+    );
 
     // Too wide for any jump, but not by enough for a proof.
     let Verdict::Undecided(furthest) = verdict(&from_file(Y2011, "", &with_gap(15))) else { panic!() };
@@ -68,7 +86,10 @@ fn no_play_contradicts_a_proof() {
         let file: String = (0..8).map(&mut row).collect();
         let options = ["", "-mgr 0.8", "-ice 0.03", "-jp 9", "-cgr 0.5"][random.random_range(0..5)];
         let level = from_file(Y2011, &format!("-i on {options}"), &file);
-        if !matches!(Solver::default().solve(&level, 0).verdict, Verdict::Impossible(Obstacle::Gap(_) | Obstacle::StartOverPit)) {
+        if !matches!(
+            Solver::default().solve(&level, 0).verdict,
+            Verdict::Impossible(Obstacle::Gap(_) | Obstacle::StartOverPit)
+        ) {
             continue;
         }
         proofs += 1;
@@ -76,7 +97,9 @@ fn no_play_contradicts_a_proof() {
             let (mut world, mut keys) = (World::start(&level), Keys::NONE);
             while world.status == Status::Running && world.ticks < 150 {
                 if random.random_bool(0.25) {
-                    keys = Keys::RIGHT | Keys::SPEED | if keys.holds(Keys::JUMP) { Keys::NONE } else { Keys::JUMP };
+                    keys = Keys::RIGHT
+                        | Keys::SPEED
+                        | if keys.holds(Keys::JUMP) { Keys::NONE } else { Keys::JUMP };
                 }
                 world.tick(&level, keys);
             }

@@ -1,7 +1,7 @@
 //! The terrain seen so far, with guesses for the rest.
 
 use mariod_engine::{
-    Edition, Exit, ExitRule, Layout, Level, Rules, World, Zoom, cell,
+    Edition, Exit, ExitRule, Layout, Level, Mario, Rules, World, Zoom, cell,
     level::{MAX_HEIGHT, MAX_WIDTH},
     tile::{self, PLATFORM, SOLID},
 };
@@ -79,6 +79,23 @@ impl Map {
         is_untried
             && self.level.rules.edition == Edition::Y2011
             && self.level.layout().tile(column, row) == tile::EMPTY
+    }
+
+    /// Whether Mario is in the air too high to see the floor, near columns where he has never seen it. By the
+    /// time a gap there came into view, it would be too late.
+    pub fn is_blind_flight(&self, mario: &Mario) -> bool {
+        let (shape, bottom, (column, row)) =
+            (self.level.rules.grid, self.level.layout().height() - 1, (cell(mario.x), cell(mario.y)));
+        let has_footing = |column| {
+            let is_footing = |row| {
+                self.knowledge_of(column, row) != Knowledge::Unseen
+                    && self.level.traits(column, row) & (SOLID | PLATFORM) != 0
+            };
+            self.knowledge_of(column, bottom) != Knowledge::Unseen || (row + 1..bottom).any(is_footing)
+        };
+        !mario.grounded
+            && row + i32::from(shape.rows) - shape.mario_row <= bottom
+            && !(column..=column + NARROW_GAP).all(has_footing)
     }
 
     pub(super) fn set_frozen_creatures(&mut self, are_frozen: bool) {
@@ -201,7 +218,7 @@ impl Map {
                 map.set_tile(column, row, tile);
             }
         });
-        self.guess_gap();
+        self.guess_gap(cell(seen.x));
     }
 
     fn note_probes(&mut self, before: &World, world: &World) {
@@ -217,37 +234,50 @@ impl Map {
         }
     }
 
-    /// The top of the ground that rises from a column's bottom row.
+    /// The top of the ground that rises from the lowest cell seen of a column, ceilings aside.
     fn ground_of(&self, column: i32) -> Option<i32> {
         let is_filled = |&row: &i32| {
             self.level.traits(column, row) & SOLID != 0
                 || tile::is_ground(self.level.layout().tile(column, row))
         };
-        (0..self.level.layout().height()).rev().take_while(is_filled).last()
+        let rows = (0..self.level.layout().height())
+            .rev()
+            .skip_while(|&row| self.knowledge_of(column, row) == Knowledge::Unseen);
+        rows.take_while(is_filled).last().filter(|&top| top > 0)
     }
 
     fn lowest_platform_of(&self, column: i32) -> Option<i32> {
         (0..self.level.layout().height()).rev().find(|&row| self.level.traits(column, row) & PLATFORM != 0)
     }
 
-    /// A wide gap that runs out of view must be jumped as if its far bank were as distant as can be.
-    fn guess_gap(&mut self) {
-        let (frontier, height) = (self.frontier(), self.level.layout().height());
+    /// The last column of the near bank and its floor, if the known floor ahead of Mario ends in a wide gap.
+    fn open_gap(&self, mario_column: i32) -> Option<(i32, i32)> {
+        let bottom = self.level.layout().height() - 1;
+        let is_unknown = |&column: &i32| {
+            self.knowledge_of(column, bottom) == Knowledge::Unseen && self.ground_of(column).is_none()
+        };
+        let unknown = (mario_column - WIDEST_GAP..=self.frontier()).rev().take_while(is_unknown).last()?;
         let last = |floor_of: fn(&Self, i32) -> Option<i32>| {
-            (frontier - WIDEST_GAP - 1..frontier)
+            (unknown - WIDEST_GAP - 1..unknown)
                 .rev()
                 .find_map(|column| Some((column, floor_of(self, column)?)))
         };
-        let bank = last(Self::ground_of).or_else(|| last(Self::lowest_platform_of));
-        let mut cells = Vec::new();
-        if let Some((edge, floor)) =
-            bank.filter(|&(edge, _)| frontier - edge - 1 > NARROW_GAP && self.exit().is_none())
-        {
+        let (edge, floor) = last(Self::ground_of).or_else(|| last(Self::lowest_platform_of))?;
+        // Only wide gaps have pillars.
+        let has_pillar = (edge + 1..unknown).any(|column| self.lowest_platform_of(column).is_some());
+        (unknown - edge - 1 > NARROW_GAP || has_pillar).then_some((edge, floor))
+    }
+
+    /// A wide gap that runs out of view must be jumped as if its far bank were as distant as can be.
+    fn guess_gap(&mut self, mario_column: i32) {
+        let (height, mut cells) = (self.level.layout().height(), Vec::new());
+        if let Some((edge, floor)) = self.open_gap(mario_column).filter(|_| self.exit().is_none()) {
             let far_bank = edge + 1 + WIDEST_GAP;
-            cells.extend((frontier..far_bank).map(|column| (column, height - 1, tile::EMPTY)));
+            cells.extend((edge + 1..far_bank).map(|column| (column, height - 1, tile::EMPTY)));
             for column in far_bank..far_bank + NARROW_GAP {
                 cells.extend((floor..height).map(|row| (column, row, tile::GROUND_TOP)));
             }
+            cells.retain(|&(column, row, _)| self.knowledge_of(column, row) == Knowledge::Unseen);
         }
         let guessed = cells.iter().map(|&(column, row, _)| (column, row)).collect();
         for (column, row) in std::mem::replace(&mut self.gap_guess, guessed) {

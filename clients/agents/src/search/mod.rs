@@ -18,6 +18,8 @@ pub use guide::Guide;
 /// Costs beyond any other.
 const WIN: f32 = -1e6;
 const UNSAFE: f32 = 1e6;
+/// What killing a frozen creature is worth to a plan that finds no way past them yet.
+const CLEARING: f32 = 3.0;
 /// The clock is looked at once in this many expansions.
 const CLOCK_INTERVAL: u32 = 32;
 /// A plan that falls short of its goal should at least keep Mario alive for this many ticks.
@@ -47,12 +49,14 @@ pub struct Limit {
     pub deadline: Option<Instant>,
 }
 
-pub struct Problem<'a, G> {
+pub struct Problem<'a> {
     pub level: &'a Level,
     pub start: &'a World,
     pub guide: &'a Guide,
     /// Winning is always a goal too.
-    pub is_goal: G,
+    pub is_goal: &'a dyn Fn(&World) -> bool,
+    /// Whether a plan may pass through a world.
+    pub is_allowed: &'a dyn Fn(&World) -> bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -110,17 +114,14 @@ pub struct Search {
 
 impl Search {
     /// Searches on from `hint`, the keys of an earlier plan, as far as they still hold.
-    pub fn run<G: Fn(&World) -> bool>(
-        &mut self,
-        problem: &Problem<G>,
-        hint: &[Keys],
-        style: Style,
-        limit: Limit,
-    ) -> Plan {
-        let Problem { level, start, guide, .. } = *problem;
+    pub fn run(&mut self, problem: &Problem, hint: &[Keys], style: Style, limit: Limit) -> Plan {
+        let Problem { level, start, guide, is_goal, is_allowed } = *problem;
         let sizes_lost = |world: &World| (start.mario.size as u8).saturating_sub(world.mario.size as u8);
-        let is_acceptable =
-            |world: &World| world.status != Status::Dead && (style.harm.is_some() || sizes_lost(world) == 0);
+        let is_acceptable = |world: &World| {
+            world.status != Status::Dead
+                && (style.harm.is_some() || sizes_lost(world) == 0)
+                && is_allowed(world)
+        };
         let harm = |world: &World| style.harm.unwrap_or(0.0) * f32::from(sizes_lost(world));
         let rate = |world: &World| {
             let cost =
@@ -159,7 +160,7 @@ impl Search {
             }
             let index = self.keep(&world, step);
             plan.furthest_x = plan.furthest_x.max(world.mario.x);
-            if world.status == Status::Won || (step.ticks > 0 && (problem.is_goal)(&world)) {
+            if world.status == Status::Won || (step.ticks > 0 && is_goal(&world)) {
                 (best.1, plan.reaches_goal, plan.is_safe) = (index, true, true);
                 break;
             }
@@ -167,8 +168,12 @@ impl Search {
             // 3. Remember the best place to stop at, in case the goal is not found.
             let ticks = world.ticks - start.ticks;
             let is_safe = world.mario.grounded && ticks >= SAFE_TICKS;
-            let badness =
-                if is_safe { harm(&world) + guide.estimate(&world.mario) } else { UNSAFE - ticks as f32 };
+            let cleared = if level.rules.frozen_creatures { world.counters.kills.total as f32 } else { 0.0 };
+            let badness = if is_safe {
+                harm(&world) + guide.estimate(&world.mario) - crate::knob("CL", CLEARING) * cleared
+            } else {
+                UNSAFE - ticks as f32
+            };
             if badness < best.0 {
                 (best, plan.is_safe) = ((badness, index), is_safe);
             }
@@ -184,7 +189,8 @@ impl Search {
                 child.clone_from(&world);
                 step.play(level, &mut child);
                 if is_acceptable(&child)
-                    && (child.status == Status::Won || self.states.insert(places::state(&child)))
+                    && (child.status == Status::Won
+                        || self.states.insert(places::state(&child, level.rules.frozen_creatures)))
                 {
                     self.enqueue(step, rate(&child), style);
                 }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use mariod_engine::{World, cell};
 use rustc_hash::FxBuildHasher;
 
-/// Bricks broken and blocks revealed open new ways; coins and kills do not.
+/// Bricks broken and blocks revealed open new ways; coins do not.
 fn alterations(world: &World) -> u32 {
     let counters = &world.counters;
     world
@@ -14,8 +14,8 @@ fn alterations(world: &World) -> u32 {
         .wrapping_add(counters.hidden_blocks)
 }
 
-/// Worlds in one place share the blame for leading nowhere.
-pub(super) fn place(world: &World, kills_matter: bool) -> u64 {
+/// Worlds in one place share the blame for leading nowhere. Killing a frozen creature makes it another place.
+pub(super) fn place(world: &World, is_frozen: bool) -> u64 {
     let mario = &world.mario;
     let motion = ((mario.vx / 4.0) as i8, mario.jump.signum(), mario.grounded || mario.sliding);
     FxBuildHasher.hash_one((
@@ -24,12 +24,12 @@ pub(super) fn place(world: &World, kills_matter: bool) -> u64 {
         motion,
         mario.size as u8,
         world.counters.hidden_blocks,
-        if kills_matter { world.counters.kills.total } else { 0 },
+        if is_frozen { world.counters.kills.total } else { 0 },
     ))
 }
 
-/// Of worlds in one state, only the first is kept.
-pub(super) fn state(world: &World) -> u64 {
+/// Of worlds in one state, only the first is kept. Among creatures that move, time is part of the state.
+pub(super) fn state(world: &World, is_frozen: bool) -> u64 {
     let mario = &world.mario;
     let position = ((mario.x / 2.0) as i32, (mario.y / 2.0) as i32);
     let motion =
@@ -42,6 +42,6 @@ pub(super) fn state(world: &World) -> u64 {
         stance,
         alterations(world),
         world.counters.kills.total,
-        world.ticks / 16,
+        if is_frozen { 0 } else { world.ticks / 16 },
     ))
 }

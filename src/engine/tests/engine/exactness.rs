@@ -8,13 +8,21 @@ use mariod_engine::{
 /// Each line is an edition, options, actions, and the CRC-32 of the trace that the original gave for them.
 #[test]
 fn recorded_games_replay_bit_for_bit() {
-    let cases: Vec<Vec<_>> = include_str!("../regression.tsv").lines().map(|line| line.split('\t').collect()).collect();
+    let cases: Vec<Vec<_>> =
+        include_str!("../regression.tsv").lines().map(|line| line.split('\t').collect()).collect();
     assert!(cases.len() > 50);
     for case in cases {
         let options = Options::parse(case[0].parse().unwrap(), case[1]).unwrap();
         let actions: Vec<_> = hex::decode(case[2]).unwrap().into_iter().map(Keys::from_low_bits).collect();
-        let trace = Trace { level: &Level::generate(&options), merged: options.merged_grid(), actions: &actions };
-        assert_eq!(format!("{:08x}", crc32fast::hash(trace.to_string().as_bytes())), case[3], "{} {}", case[0], case[1]);
+        let trace =
+            Trace { level: &Level::generate(&options), merged: options.merged_grid(), actions: &actions };
+        assert_eq!(
+            format!("{:08x}", crc32fast::hash(trace.to_string().as_bytes())),
+            case[3],
+            "{} {}",
+            case[0],
+            case[1]
+        );
     }
 }
 
@@ -36,7 +44,11 @@ fn generated_levels_match_their_check_values() {
         let tiles: Vec<_> = layout.cells().map(|(column, row)| layout.tile(column, row)).collect();
         assert_eq!((layout.exit.column, layout.exit.row), exit, "{options}");
         assert_eq!(layout.creatures(0..layout.width()).count(), placed, "{options}");
-        assert_eq!([layout.totals.coins, layout.totals.hidden_blocks, layout.totals.creatures], totals, "{options}");
+        assert_eq!(
+            [layout.totals.coins, layout.totals.hidden_blocks, layout.totals.creatures],
+            totals,
+            "{options}"
+        );
         assert_eq!(crc32fast::hash(&tiles), checksum, "{options}");
     }
 }

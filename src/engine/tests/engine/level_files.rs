@@ -26,7 +26,8 @@ fn refusal(edition: Edition, file: &str) -> String {
 
 #[test]
 fn any_generated_level_survives_a_round_trip() {
-    let both: &[(&str, &[&str])] = &[("-ld", &["1", "4", "9", "30"]), ("-lt", &["1", "2", "3"]), ("-ll", &["1", "5", "21", "90"])];
+    let both: &[(&str, &[&str])] =
+        &[("-ld", &["1", "4", "9", "30"]), ("-lt", &["1", "2", "3"]), ("-ll", &["1", "5", "21", "90"])];
     let only_2011: &[(&str, &[&str])] = &[
         ("-lh", &["16", "40"]),
         ("-lde", &["on"]),
@@ -43,7 +44,10 @@ fn any_generated_level_survives_a_round_trip() {
         for _ in 0..500 {
             let options = Options::parse(edition, &random_pairs(&mut random, &choices)).unwrap();
             let (original, copy) = (Level::generate(&options), read(edition, &text::write(&options)));
-            assert!(original.layout() == copy.layout() && original.rules == copy.rules, "{edition} {options}");
+            assert!(
+                original.layout() == copy.layout() && original.rules == copy.rules,
+                "{edition} {options}"
+            );
         }
     }
 }
@@ -52,7 +56,9 @@ fn any_generated_level_survives_a_round_trip() {
 fn symbols_mean_what_they_do_in_the_2019_format() {
     let level = read(Y2011, SMALL);
     let layout = level.layout();
-    let tiles = |cells: &[(i32, i32)]| cells.iter().map(|&(column, row)| layout.tile(column, row)).collect::<Vec<_>>();
+    let tiles = |cells: &[(i32, i32)]| {
+        cells.iter().map(|&(column, row)| layout.tile(column, row)).collect::<Vec<_>>()
+    };
     assert_eq!(tiles(&[(2, 1), (3, 1), (6, 1), (6, 2), (6, 3)]), [21, 22, 14, 30, 46]);
     assert_eq!(tiles(&[(8, 2), (9, 2), (8, 3), (9, 3)]), [10, 11, 26, 27]);
     // The flag pole has cut the platform.
@@ -82,7 +88,10 @@ fn the_exit_is_passed_at_any_height_in_both_editions() {
 
 #[test]
 fn a_file_reads_alike_however_it_was_saved() {
-    let ragged = SMALL.lines().map(|line| format!("-{}\n", line[1..].trim_end_matches('-')).replacen("-X", "XX", 1)).collect();
+    let ragged = SMALL
+        .lines()
+        .map(|line| format!("-{}\n", line[1..].trim_end_matches('-')).replacen("-X", "XX", 1))
+        .collect();
     let forms: [String; 7] = [
         SMALL.replace('\n', "\r\n"),
         SMALL.replace('\n', "\r"),
@@ -124,7 +133,10 @@ fn editing_the_grid_of_a_written_level_takes_effect() {
     let file = text::write(&Options::parse(Y2011, "-lf on -ll 30").unwrap());
     let edited = file.replace(['M', 'F'], "-").replacen("-----", "-#-MF", 1);
     let level = read(Y2011, &edited);
-    assert_eq!((level.layout().tile(1, 0), level.layout().start, level.layout().exit.column), (tile::STONE, (56, 15), 4));
+    assert_eq!(
+        (level.layout().tile(1, 0), level.layout().start, level.layout().exit.column),
+        (tile::STONE, (56, 15), 4)
+    );
 }
 
 #[test]
@@ -135,7 +147,8 @@ fn ground_from_2011_is_solid_in_2009() {
 
 #[test]
 fn a_plain_file_has_only_the_2019_symbols() {
-    let file = text::write_plain(&Options::parse(Y2011, "-ls 133434 -ld 30 -lde on -lhb on -lla on").unwrap());
+    let file =
+        text::write_plain(&Options::parse(Y2011, "-ls 133434 -ld 30 -lde on -lhb on -lla on").unwrap());
     assert!(file.chars().all(|symbol| "-X#SCUQ?2o%|BbtTgkryGKRYMF\n".contains(symbol)));
     assert_eq!((file.lines().count(), file.matches('F').count()), (15, 1));
 }

@@ -77,7 +77,10 @@ fn options_at_their_limits_play_and_observe_correctly() {
         let mut world = World::start(&level);
         while world.status == Status::Running && world.ticks < 60 {
             world.tick(&level, random_keys(&mut random));
-            assert!([world.mario.x, world.mario.y, world.mario.vx, world.mario.vy].iter().all(|v| v.abs() < 1e8), "{options}");
+            assert!(
+                [world.mario.x, world.mario.y, world.mario.vx, world.mario.vy].iter().all(|v| v.abs() < 1e8),
+                "{options}"
+            );
             world.draw_grid(&level, GridSpec::Merged(Zoom::Medium, Zoom::Fine), &mut grid);
         }
         world.draw_grid(&level, GridSpec::Scene(Zoom::Raw), &mut grid);

@@ -1,0 +1,54 @@
+//! Where the agent is heading: for the exit once it has seen it, and until then for what it has not seen.
+
+use mariod_engine::{Size, World, cell};
+
+use crate::{model::WorldModel, search::Guide};
+
+/// How much nearer the goal a plan must end, in cells, unless the view ends sooner.
+const HORIZON: f32 = 16.0;
+/// Columns behind Mario that the guide covers on open ground, and when the way ahead is shut.
+const NEAR_PAST: i32 = 6;
+const FAR_PAST: i32 = 160;
+
+#[derive(Default)]
+pub(super) struct Route {
+    pub guide: Guide,
+    /// The map's revision, Mario's size, and the kills among frozen creatures that the guide was made for.
+    surveyed: Option<(u32, Size, u32)>,
+}
+
+impl Route {
+    pub fn update(&mut self, model: &WorldModel) {
+        let (map, world) = (model.map(), model.world());
+        let kills = if map.level().rules.frozen_creatures { world.counters.kills.total } else { 0 };
+        let (column, state) = (cell(world.mario.x), Some((map.revision(), world.mario.size, kills)));
+        if self.surveyed == state && self.guide.columns().start <= (column - NEAR_PAST / 2).max(0) {
+            return;
+        }
+        self.surveyed = state;
+        let (goal_column, lowest_row) =
+            map.exit().map_or((map.frontier(), i32::MAX), |exit| (exit.column, exit.row));
+        for past in [NEAR_PAST, FAR_PAST] {
+            let columns = (column.min(goal_column) - past).max(0)..column.max(goal_column) + 2;
+            self.guide.survey(map.level(), columns, world, |column, row| {
+                column >= goal_column && row <= lowest_row
+            });
+            if self.guide.distance(&world.mario).is_some()
+                && self.guide.first_hard_climb(&world.mario).is_none()
+            {
+                break;
+            }
+        }
+    }
+
+    /// Whether a plan may end in a world. Near the exit only a win will do.
+    pub fn goal(&self, model: &WorldModel) -> impl Fn(&World) -> bool + use<'_> {
+        let target = (self.guide.distance(&model.world().mario).unwrap_or(0.0) - HORIZON).max(0.0);
+        let must_win = target == 0.0 && model.map().exit().is_some();
+        move |world| {
+            !must_win
+                && world.mario.grounded
+                && self.guide.distance(&world.mario).is_some_and(|left| left <= target)
+        }
+    }
+}
