@@ -57,7 +57,7 @@ impl Solver {
         let (width, exit) = (level.layout().width(), level.layout().exit);
         let is_exit =
             |column, row| column >= exit.column && (exit.rule == ExitRule::AnyHeight || row <= exit.row);
-        self.guide.survey(level, 0..width + 1, start, is_exit);
+        self.guide.survey(level, 0..width + 1, start.mario.size, is_exit);
         let problem =
             Problem { level, start, guide: &self.guide, is_goal: &|_| false, is_allowed: &|_| true };
 

@@ -4,6 +4,7 @@
 //! that fails it keeps Mario safe, and tries harder: other styles of search, probing for hidden blocks, and
 //! at last plans that cost a size.
 
+mod deep;
 mod probing;
 mod route;
 
@@ -14,8 +15,9 @@ use mariod_engine::World;
 
 use crate::{
     model::{self, WorldModel},
-    search::{Guide, Limit, Plan, Problem, SAFE_TICKS, Search, Style},
+    search::{Guide, Limit, Plan, Problem, SAFE_TICKS, Search, Style, is_settled},
 };
+use deep::DeepSearch;
 use route::Route;
 
 pub fn knob(name: &str, default: f32) -> f32 {
@@ -41,17 +43,22 @@ const THOROUGH: [Style; 3] = [
 const SURVIVAL: Style = Style { stride: 1, haste: -1.0, greed: 0.0, crowding: 2.0, harm: Some(200.0) };
 const HARM: f32 = 100.0;
 
+/// With this many ticks planned, a hard search can wait.
+const LONG_PLAN: usize = 32;
+
 // Expansions. Long searches draw on a credit that each tick adds to, which bounds the mean answer time.
-const SHORT_SEARCH: u32 = 100;
+const SHORT_SEARCH: u32 = 200;
 const FIRST_SEARCH: u32 = 1500;
 const LONG_SEARCH: u32 = 5000;
-const CREDIT_PER_TICK: u32 = 700;
+const DEEP_SEARCH: u32 = 50_000;
+const CREDIT_PER_TICK: u32 = 1000;
 const MOST_CREDIT: u32 = 300_000;
 
 // Failed searches in a row after which the agent does what it would rather not.
-const FLIES_BLIND_AFTER: u32 = 6;
-const PROBES_AFTER: u32 = 9;
-const TAKES_HARM_AFTER: u32 = 24;
+const THINKS_DEEP_AFTER: u32 = 4;
+const FLIES_BLIND_AFTER: u32 = 4;
+const PROBES_AFTER: u32 = 5;
+const TAKES_HARM_AFTER: u32 = 7;
 
 #[derive(Default)]
 pub struct AStar {
@@ -64,6 +71,7 @@ struct Game {
     route: Route,
     probe_guide: Guide,
     plan: Vec<Keys>,
+    deep: Option<DeepSearch>,
     credit: u32,
     failures: u32,
 }
@@ -80,6 +88,7 @@ impl Agent for AStar {
             route,
             probe_guide,
             plan: Vec::new(),
+            deep: None,
             credit: MOST_CREDIT,
             failures: 0,
         });
@@ -93,27 +102,12 @@ impl Agent for AStar {
         let game = self.game.as_mut().expect("a game starts before it is observed");
         game.observe(seen);
 
-        let deadline = Some(now + budget.mul_f64(ONWARD_SHARE));
-        let mut plan = game
-            .probe(&mut self.search, deadline)
-            .unwrap_or_else(|| game.go_onward(&mut self.search, deadline));
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "   plan {} goal {} harm {} f{} exp {} safe {} climb {:?}",
-                plan.keys.len(),
-                plan.reaches_goal,
-                plan.takes_harm,
-                game.failures,
-                plan.expansions,
-                plan.is_safe,
-                game.route.guide.first_hard_climb(&game.model.world().mario)
-            );
+        let [onward_by, safe_by] =
+            [ONWARD_SHARE, SAFETY_SHARE].map(|share| Some(now + budget.mul_f64(share)));
+        match game.deep.take().filter(|deep| deep.still_applies(&game.plan, &game.model)) {
+            Some(deep) => game.think_deep(&mut self.search, deep, false, onward_by),
+            None => game.replan(&mut self.search, onward_by, safe_by),
         }
-        if !plan.is_safe {
-            let hint = if plan.reaches_goal { &plan.keys } else { &game.plan };
-            plan = game.survive(&mut self.search, hint, Some(now + budget.mul_f64(SAFETY_SHARE)));
-        }
-        game.plan = plan.keys;
         let keys = if game.plan.is_empty() { Keys::NONE } else { game.plan.remove(0) };
         game.model.acted(keys);
         keys
@@ -139,34 +133,97 @@ impl Game {
         }
     }
 
-    fn go_onward(&mut self, search: &mut Search, deadline: Option<Instant>) -> Plan {
-        let (map, start, failures) = (self.model.map(), self.model.world(), self.failures);
-        let may_fly_blind = failures >= FLIES_BLIND_AFTER || map.is_blind_flight(&start.mario);
-        let problem = Problem {
-            level: map.level(),
-            start,
-            guide: &self.route.guide,
-            is_goal: &self.route.goal(&self.model),
-            is_allowed: &|world| may_fly_blind || !map.is_blind_flight(&world.mario),
-        };
-        let (style, wanted) = match failures {
-            0 => (QUICKEST, FIRST_SEARCH),
-            _ => (THOROUGH[(failures - 1) as usize % THOROUGH.len()], LONG_SEARCH),
-        };
-        let style = Style {
-            harm: (failures as f32 >= knob("HA", TAKES_HARM_AFTER as f32)).then_some(knob("HARM", HARM)),
+    fn replan(&mut self, search: &mut Search, onward_by: Option<Instant>, safe_by: Option<Instant>) {
+        let probe = self.probe(search, onward_by);
+        let is_probing = probe.is_some();
+        let mut plan = probe.unwrap_or_else(|| self.go_onward(search, onward_by));
+        if knob("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "   plan {} goal {} harm {} f{} exp {} safe {} probe {is_probing} climb {:?}",
+                plan.keys.len(),
+                plan.reaches_goal,
+                plan.takes_harm,
+                self.failures,
+                plan.expansions,
+                plan.is_safe,
+                self.route.guide.first_hard_climb(&self.model.world().mario)
+            );
+        }
+        let is_stuck = plan.is_safe && !plan.reaches_goal && self.failures >= THINKS_DEEP_AFTER && plan.keys.len() < LONG_PLAN;
+        if !plan.is_safe {
+            plan = self.survive(search, if is_probing { &plan.keys } else { &self.plan }, safe_by);
+        }
+        self.plan = plan.keys;
+        let style = self.style();
+        if is_stuck
+            && self.credit >= DEEP_SEARCH
+            && let Some(deep) = DeepSearch::after(&mut self.plan, &self.model, style)
+        {
+            self.think_deep(search, deep, true, onward_by);
+        }
+    }
+
+    fn style(&self) -> Style {
+        let style =
+            self.failures.checked_sub(1).map_or(QUICKEST, |turn| THOROUGH[turn as usize % THOROUGH.len()]);
+        Style {
+            harm: (self.failures as f32 >= knob("HA", TAKES_HARM_AFTER as f32)).then_some(knob("HARM", HARM)),
             ..style
-        };
-        let expansions = if self.credit >= wanted { wanted } else { SHORT_SEARCH };
-        let plan = search.run(&problem, &self.plan, style, Limit { expansions, deadline });
+        }
+    }
+
+    /// Runs `search` on the problem of getting on from `start`.
+    fn onward_from(&self, start: &World, search: impl FnOnce(&Problem) -> Plan) -> Plan {
+        let map = self.model.map();
+        let may_fly_blind = self.failures >= FLIES_BLIND_AFTER || map.is_blind_flight(&start.mario);
+        let is_allowed = &|world: &World| may_fly_blind || !map.is_blind_flight(&world.mario);
+        let is_goal = &self.route.goal(&self.model, start);
+        search(&Problem { level: map.level(), start, guide: &self.route.guide, is_goal, is_allowed })
+    }
+
+    fn go_onward(&mut self, search: &mut Search, deadline: Option<Instant>) -> Plan {
+        let wanted = if self.failures == 0 { FIRST_SEARCH } else { LONG_SEARCH };
+        let is_in_earnest = self.failures < THINKS_DEEP_AFTER && self.credit >= wanted && self.plan.len() < LONG_PLAN;
+        let limit = Limit { expansions: if is_in_earnest { wanted } else { SHORT_SEARCH }, deadline };
+        let plan = self
+            .onward_from(self.model.world(), |problem| search.run(problem, &self.plan, self.style(), limit));
 
         self.credit = self.credit.saturating_sub(plan.expansions);
         if !plan.reaches_goal {
-            self.failures += u32::from(expansions == wanted);
-        } else if !plan.takes_harm && !(failures >= FLIES_BLIND_AFTER && self.flies_blind(&plan)) {
+            self.failures += u32::from(is_in_earnest);
+        } else if !plan.takes_harm && !(self.failures >= FLIES_BLIND_AFTER && self.flies_blind(&plan)) {
             self.failures = 0;
         }
         plan
+    }
+
+    /// One tick's part of a deep search. What it has found joins the plan when either of them ends.
+    fn think_deep(&mut self, search: &mut Search, deep: DeepSearch, is_new: bool, deadline: Option<Instant>) {
+        let limit = Limit { expansions: LONG_SEARCH, deadline };
+        let found = self.onward_from(&deep.start, |problem| match is_new {
+            true => search.run(problem, &[], deep.style, limit),
+            false => search.resume(problem, deep.style, limit),
+        });
+        self.credit = self.credit.saturating_sub(found.expansions);
+        if knob("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "   plan deep {} f{} exp {} goal {} len {} safe {} cr {}",
+                self.plan.len(),
+                self.failures,
+                found.expansions,
+                found.reaches_goal,
+                found.keys.len(),
+                found.is_safe,
+                self.credit
+            );
+        }
+        let has_run_dry = found.expansions == 0 && !is_new;
+        if found.reaches_goal || has_run_dry || self.plan.len() <= 2 || self.credit == 0 {
+            self.failures += u32::from(!found.reaches_goal);
+            self.plan.extend(found.keys.iter().filter(|_| found.is_safe));
+        } else {
+            self.deep = Some(deep);
+        }
     }
 
     fn flies_blind(&self, plan: &Plan) -> bool {
@@ -180,12 +237,15 @@ impl Game {
     /// A plan that ends with Mario's head in a cell that might hide a block, if he needs one.
     fn probe(&mut self, search: &mut Search, deadline: Option<Instant>) -> Option<Plan> {
         let (map, start) = (self.model.map(), self.model.world());
-        let is_due = (PROBES_AFTER..TAKES_HARM_AFTER).contains(&self.failures) && self.credit >= FIRST_SEARCH;
+        let is_due = self.failures >= PROBES_AFTER && self.credit >= DEEP_SEARCH / 2;
         let (climb, _) = is_due.then(|| self.route.guide.first_hard_climb(&start.mario))??;
         let targets = probing::Targets::near(map, climb)?;
-        self.probe_guide.survey(map.level(), targets.columns_with(&start.mario), start, |column, row| {
-            targets.is_under_one(column, row)
-        });
+        self.probe_guide.survey(
+            map.level(),
+            targets.columns_with(&start.mario),
+            start.mario.size,
+            |column, row| targets.is_under_one(column, row),
+        );
         let is_goal = &|world: &World| targets.is_probed_by(&world.mario);
         let problem =
             Problem { level: map.level(), start, guide: &self.probe_guide, is_goal, is_allowed: &|_| true };
@@ -198,8 +258,10 @@ impl Game {
     /// The longest life that can be found, by way of `hint` if that allows one.
     fn survive(&self, search: &mut Search, hint: &[Keys], deadline: Option<Instant>) -> Plan {
         let start = self.model.world();
-        let ticks = SAFE_TICKS.max(hint.len() as u32) + 2;
-        let is_goal = &|world: &World| world.mario.grounded && world.ticks - start.ticks >= ticks;
+        let ticks = (hint.len() as u32).clamp(SAFE_TICKS, 3 * SAFE_TICKS) + 2;
+        let is_goal = &|world: &World| {
+            is_settled(&world.mario, self.model.level()) && world.ticks - start.ticks >= ticks
+        };
         let problem = Problem {
             level: self.model.level(),
             start,

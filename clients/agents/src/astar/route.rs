@@ -2,7 +2,10 @@
 
 use mariod_engine::{Size, World, cell};
 
-use crate::{model::WorldModel, search::Guide};
+use crate::{
+    model::WorldModel,
+    search::{Guide, is_settled},
+};
 
 /// How much nearer the goal a plan must end, in cells, unless the view ends sooner.
 const HORIZON: f32 = 16.0;
@@ -30,7 +33,7 @@ impl Route {
             map.exit().map_or((map.frontier(), i32::MAX), |exit| (exit.column, exit.row));
         for past in [NEAR_PAST, FAR_PAST] {
             let columns = (column.min(goal_column) - past).max(0)..column.max(goal_column) + 2;
-            self.guide.survey(map.level(), columns, world, |column, row| {
+            self.guide.survey(map.level(), columns, world.mario.size, |column, row| {
                 column >= goal_column && row <= lowest_row
             });
             if self.guide.distance(&world.mario).is_some()
@@ -42,12 +45,12 @@ impl Route {
     }
 
     /// Whether a plan may end in a world. Near the exit only a win will do.
-    pub fn goal(&self, model: &WorldModel) -> impl Fn(&World) -> bool + use<'_> {
-        let target = (self.guide.distance(&model.world().mario).unwrap_or(0.0) - HORIZON).max(0.0);
+    pub fn goal(&self, model: &WorldModel, start: &World) -> impl Fn(&World) -> bool {
+        let target = (self.guide.distance(&start.mario).unwrap_or(0.0) - HORIZON).max(0.0);
         let must_win = target == 0.0 && model.map().exit().is_some();
         move |world| {
             !must_win
-                && world.mario.grounded
+                && is_settled(&world.mario, model.level())
                 && self.guide.distance(&world.mario).is_some_and(|left| left <= target)
         }
     }

@@ -133,6 +133,7 @@ impl Map {
     fn resize(&mut self, width: i32, height: i32) {
         let (old, mut layout) = (self.level.layout(), Layout::new(width, height));
         for (column, row) in layout.cells() {
+            layout.set_creature(column, row, old.creature(column, row));
             let is_seen = self.knowledge_of(column, row) != Knowledge::Unseen && old.contains(column, row);
             layout.set_tile(
                 column,
@@ -219,6 +220,21 @@ impl Map {
             }
         });
         self.guess_gap(cell(seen.x));
+    }
+
+    /// A creature that has gone out of range comes back with Mario, unless it was killed. `expected` are the
+    /// homes of those that should be in `world` by now.
+    pub(super) fn update_spawn_points(&mut self, expected: &[(i16, i16)], world: &World) {
+        let living = || world.sprites.iter().filter(|sprite| sprite.is_alive() && sprite.kind.is_creature());
+        let gone = expected
+            .iter()
+            .filter(|&&home| living().all(|sprite| sprite.home != home))
+            .map(|&home| (home, None));
+        for ((column, row), kind) in gone.chain(living().map(|sprite| (sprite.home, Some(sprite.kind)))) {
+            if self.level.layout().creature(column.into(), row.into()) != kind {
+                self.level.set_creature(column.into(), row.into(), kind);
+            }
+        }
     }
 
     fn note_probes(&mut self, before: &World, world: &World) {

@@ -81,7 +81,9 @@ impl WorldModel {
         self.before.clone_from(&self.world);
         self.applied = mario::follow(&mut self.world, &self.before, self.map.level(), self.sent, seen);
         self.map.update(seen, &self.before, &mut self.world);
+        let expected: Vec<_> = self.world.sprites.iter().map(|sprite| sprite.home).collect();
         enemies::follow(&mut self.world, &self.before, &mut self.map, seen);
         self.sightings.follow(&mut self.world, &self.before, self.map.level(), &seen.grids[2]);
+        self.map.update_spawn_points(&expected, &self.world);
     }
 }

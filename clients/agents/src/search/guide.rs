@@ -4,7 +4,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use mariod_engine::{
-    Kind, Level, Mario, Size, World, cell,
+    Kind, Level, Mario, Size, cell,
     tile::{self, CLIMBABLE, HIDDEN, PLATFORM, SOLID},
 };
 
@@ -61,18 +61,18 @@ pub struct Guide {
 }
 
 impl Guide {
-    /// Works out the distances for the Mario of `world` to the cells whose (column, row) `is_goal` accepts.
+    /// Works out the distances for a Mario of this size to the cells whose (column, row) `is_goal` accepts.
     pub fn survey(
         &mut self,
         level: &Level,
         columns: Range<i32>,
-        world: &World,
+        size: Size,
         is_goal: impl Fn(i32, i32) -> bool,
     ) {
         (self.columns, self.rows) = (columns, level.layout().height() + SKY);
-        self.read_cells(level, world.mario.size);
+        self.read_cells(level, size);
         if level.rules.frozen_creatures {
-            self.charge_tolls(level, world);
+            self.charge_tolls(level, size);
         }
         self.spread_lift(level);
         for (index, cell) in (0..).zip(&mut self.cells) {
@@ -158,21 +158,12 @@ impl Guide {
     }
 
     /// Frozen creatures are part of the terrain.
-    fn charge_tolls(&mut self, level: &Level, world: &World) {
-        let living = world
-            .sprites
-            .iter()
-            .filter(|sprite| sprite.is_alive())
-            .map(|sprite| (sprite.kind, cell(sprite.x), cell(sprite.y)));
-        let waiting = level
-            .layout()
-            .creatures(self.columns.clone())
-            .map(|(column, row, kind)| (kind, column, if kind == Kind::WaveGoomba { row - 3 } else { row }));
-        for (kind, column, row) in living
-            .chain(waiting)
-            .filter(|&(kind, column, _)| kind.is_creature() && self.columns.contains(&column))
+    fn charge_tolls(&mut self, level: &Level, size: Size) {
+        for (column, row, kind) in
+            level.layout().creatures(self.columns.clone()).filter(|(_, _, kind)| kind.is_creature())
         {
-            let last = row + i32::from(world.mario.size != Size::Small);
+            let row = if kind == Kind::WaveGoomba { row - 3 } else { row };
+            let last = row + i32::from(size != Size::Small);
             for row in
                 (row - i32::from(kind.is_koopa())..=last).filter(|row| (0..self.rows).contains(&(row + SKY)))
             {

@@ -10,7 +10,7 @@ mod places;
 
 use std::{cmp::Reverse, collections::BinaryHeap, time::Instant};
 
-use mariod_engine::{Keys, Kind, Level, Mario, Status, World};
+use mariod_engine::{Keys, Kind, Level, Mario, Size, Sprite, Status, World, cell, tile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use guide::Guide;
@@ -20,6 +20,8 @@ const WIN: f32 = -1e6;
 const UNSAFE: f32 = 1e6;
 /// What killing a frozen creature is worth to a plan that finds no way past them yet.
 const CLEARING: f32 = 3.0;
+/// What each tick costs such a plan.
+const DAWDLING: f32 = 0.04;
 /// The clock is looked at once in this many expansions.
 const CLOCK_INTERVAL: u32 = 32;
 /// A plan that falls short of its goal should at least keep Mario alive for this many ticks.
@@ -110,101 +112,129 @@ pub struct Search {
     queue: BinaryHeap<(Reverse<i32>, u32)>,
     crowds: FxHashMap<u64, u32>,
     states: FxHashSet<u64>,
+    /// The best world to end a plan in so far: how bad it is, and its index.
+    best: (f32, u32),
+}
+
+impl Problem<'_> {
+    fn is_reached_in(&self, world: &World) -> bool {
+        world.status == Status::Won || (self.is_goal)(world)
+    }
+
+    fn sizes_lost(&self, world: &World) -> u8 {
+        (self.start.mario.size as u8).saturating_sub(world.mario.size as u8)
+    }
+
+    fn harm(&self, world: &World, style: Style) -> f32 {
+        style.harm.unwrap_or(0.0) * f32::from(self.sizes_lost(world))
+    }
+
+    fn accepts(&self, world: &World, style: Style) -> bool {
+        world.status != Status::Dead
+            && (style.harm.is_some() || self.sizes_lost(world) == 0)
+            && (self.is_allowed)(world)
+    }
+
+    /// A world's cost, and its place.
+    fn rate(&self, world: &World, style: Style) -> (f32, u64) {
+        let cost = match world.status {
+            Status::Won => WIN,
+            _ => {
+                style.haste * (world.ticks - self.start.ticks) as f32
+                    + style.greed * self.guide.estimate(&world.mario)
+            }
+        };
+        (cost + self.harm(world, style), places::place(world, self.level.rules.frozen_creatures))
+    }
+
+    /// How bad a world is to end a plan in that has not reached its goal.
+    fn rate_as_stop(&self, world: &World, style: Style) -> f32 {
+        let ticks = world.ticks - self.start.ticks;
+        if !is_settled(&world.mario, self.level) || ticks < SAFE_TICKS {
+            return 2.0 * UNSAFE - ticks as f32;
+        }
+        let cleared = if self.level.rules.frozen_creatures { world.counters.kills.total } else { 0 };
+        self.harm(world, style) + self.guide.estimate(&world.mario) + DAWDLING * ticks as f32 - CLEARING * cleared as f32
+    }
 }
 
 impl Search {
     /// Searches on from `hint`, the keys of an earlier plan, as far as they still hold.
     pub fn run(&mut self, problem: &Problem, hint: &[Keys], style: Style, limit: Limit) -> Plan {
-        let Problem { level, start, guide, is_goal, is_allowed } = *problem;
-        let sizes_lost = |world: &World| (start.mario.size as u8).saturating_sub(world.mario.size as u8);
-        let is_acceptable = |world: &World| {
-            world.status != Status::Dead
-                && (style.harm.is_some() || sizes_lost(world) == 0)
-                && is_allowed(world)
-        };
-        let harm = |world: &World| style.harm.unwrap_or(0.0) * f32::from(sizes_lost(world));
-        let rate = |world: &World| {
-            let cost =
-                style.haste * (world.ticks - start.ticks) as f32 + style.greed * guide.estimate(&world.mario);
-            let place = places::place(world, level.rules.frozen_creatures);
-            (harm(world) + if world.status == Status::Won { WIN } else { cost }, place)
-        };
-
-        // 1. Queue every point of the hint, so that the search can leave it wherever it likes.
-        self.reset(start);
-        let (mut world, mut child) = (start.clone(), start.clone());
-        self.enqueue(Step { from: 0, keys: Keys::NONE, ticks: 0 }, rate(start), style);
+        self.reset(problem.start);
+        let mut world = problem.start.clone();
+        self.enqueue(Step { from: 0, keys: Keys::NONE, ticks: 0 }, problem.rate(&world, style), style);
+        // Every point of the hint is queued, so that the search can leave it wherever it likes.
         for (from, &keys) in (0..).zip(hint) {
             let step = Step { from, keys, ticks: 1 };
-            step.play(level, &mut world);
-            if !is_acceptable(&world) {
+            step.play(problem.level, &mut world);
+            if !problem.accepts(&world, style) {
                 break;
             }
-            self.enqueue(step, rate(&world), style);
-            self.keep(&world, step);
-            if world.status == Status::Won {
+            let (index, (cost, place)) = (self.keep(&world, step), problem.rate(&world, style));
+            if problem.is_reached_in(&world) {
+                self.enqueue(step, (WIN, place), style);
                 break;
             }
+            self.enqueue(step, (cost, place), style);
+            self.consider_stop(problem.rate_as_stop(&world, style), index);
         }
+        self.resume(problem, style, limit)
+    }
 
-        let mut plan = Plan { furthest_x: start.mario.x, ..Plan::default() };
-        let mut best = (f32::INFINITY, 0);
+    /// Carries on with the last search, which must have had the same problem and style.
+    pub fn resume(&mut self, problem: &Problem, style: Style, limit: Limit) -> Plan {
+        let (mut world, mut child) = (problem.start.clone(), problem.start.clone());
+        let mut plan = Plan { furthest_x: world.mario.x, ..Plan::default() };
         while plan.expansions < limit.expansions && !is_past(limit.deadline, plan.expansions) {
-            // 2. Take the cheapest candidate, and make its world in full.
+            // 1. Take the cheapest candidate, and make its world in full.
             let Some(step) = self.dequeue(style) else { break };
             world.clone_from(&self.worlds[step.from as usize].0);
-            step.play(level, &mut world);
+            step.play(problem.level, &mut world);
             plan.expansions += 1;
-            if !is_acceptable(&world) {
+            if !problem.accepts(&world, style) {
                 continue;
             }
             let index = self.keep(&world, step);
             plan.furthest_x = plan.furthest_x.max(world.mario.x);
-            if world.status == Status::Won || (step.ticks > 0 && is_goal(&world)) {
-                (best.1, plan.reaches_goal, plan.is_safe) = (index, true, true);
+
+            // 2. Stop at a goal. Short of one, remember the best place to stop at.
+            if step.ticks > 0 && problem.is_reached_in(&world) {
+                (self.best, plan.reaches_goal) = ((WIN, index), true);
                 break;
             }
+            self.consider_stop(problem.rate_as_stop(&world, style), index);
 
-            // 3. Remember the best place to stop at, in case the goal is not found.
-            let ticks = world.ticks - start.ticks;
-            let is_safe = world.mario.grounded && ticks >= SAFE_TICKS;
-            let cleared = if level.rules.frozen_creatures { world.counters.kills.total as f32 } else { 0.0 };
-            let badness = if is_safe {
-                harm(&world) + guide.estimate(&world.mario) - crate::knob("CL", CLEARING) * cleared
-            } else {
-                UNSAFE - ticks as f32
-            };
-            if badness < best.0 {
-                (best, plan.is_safe) = ((badness, index), is_safe);
-            }
-
-            // 4. Queue each move that leads to a new state. Only the sprites nearby are needed to rate it.
+            // 3. Queue each move that leads to a new state. Only the sprites nearby are needed to rate it.
             let Mario { x, y, .. } = world.mario;
-            world.sprites.retain(|sprite| {
-                (sprite.x - x).abs() < NEARBY.0 && (sprite.y - y).abs() < NEARBY.1
-                    || sprite.kind == Kind::Fireball
-            });
+            let is_nearby =
+                |sprite: &Sprite| (sprite.x - x).abs() < NEARBY.0 && (sprite.y - y).abs() < NEARBY.1;
+            world.sprites.retain(|sprite| is_nearby(sprite) || sprite.kind == Kind::Fireball);
             for keys in moves::useful(&world.mario) {
                 let step = Step { from: index, keys, ticks: style.stride };
                 child.clone_from(&world);
-                step.play(level, &mut child);
-                if is_acceptable(&child)
-                    && (child.status == Status::Won
-                        || self.states.insert(places::state(&child, level.rules.frozen_creatures)))
+                step.play(problem.level, &mut child);
+                let state = || places::state(&child, problem.level.rules.frozen_creatures);
+                if problem.accepts(&child, style)
+                    && (child.status == Status::Won || self.states.insert(state()))
                 {
-                    self.enqueue(step, rate(&child), style);
+                    self.enqueue(step, problem.rate(&child, style), style);
                 }
             }
         }
-        Plan {
-            keys: self.keys_to(best.1),
-            takes_harm: sizes_lost(&self.worlds[best.1 as usize].0) > 0,
-            ..plan
+        let (badness, end) = self.best;
+        let takes_harm = problem.sizes_lost(&self.worlds[end as usize].0) > 0;
+        Plan { keys: self.keys_to(end), is_safe: badness < UNSAFE, takes_harm, ..plan }
+    }
+
+    fn consider_stop(&mut self, badness: f32, index: u32) {
+        if badness < self.best.0 {
+            self.best = (badness, index);
         }
     }
 
     fn reset(&mut self, start: &World) {
-        self.expanded = 0;
+        (self.expanded, self.best) = (0, (f32::INFINITY, 0));
         self.candidates.clear();
         self.queue.clear();
         // Clearing takes as long as a table is large, and most searches are tiny.
@@ -259,6 +289,12 @@ impl Search {
         keys.reverse();
         keys
     }
+}
+
+/// Whether Mario is on the ground and free to move on. A large Mario who stops under a low roof never can.
+pub fn is_settled(mario: &Mario, level: &Level) -> bool {
+    let is_low = |side: f32| level.traits(cell(mario.x + side), cell(mario.y) - 1) & tile::SOLID != 0;
+    mario.grounded && (mario.size == Size::Small || !(is_low(-4.0) || is_low(4.0)))
 }
 
 fn priority(cost: f32, crowd: u32, style: Style) -> Reverse<i32> {

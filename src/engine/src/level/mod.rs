@@ -97,15 +97,24 @@ impl Level {
 
     /// Rewrites a cell, which every world then sees as untouched. This too is for a planner's own map.
     pub fn set_tile(&mut self, column: i32, row: i32, tile: u8) {
+        self.rewrite(column, row, tile, self.layout.creature(column, row));
+    }
+
+    /// Adds or removes a spawn point, in the same way.
+    pub fn set_creature(&mut self, column: i32, row: i32, kind: Option<Kind>) {
+        self.rewrite(column, row, self.layout.tile(column, row), kind);
+    }
+
+    fn rewrite(&mut self, column: i32, row: i32, tile: u8, creature: Option<Kind>) {
         let Some(index) = self.layout.index(column, row) else { return };
-        self.layout.tiles[index] = tile;
+        (self.layout.tiles[index], self.layout.creatures[index]) = (tile, creature);
         self.layout.set_store(column, row, 0);
         let traits = tile::traits(tile, self.rules.edition);
         self.traits.set(column, row, traits);
-        self.column_traits[column as usize] |= traits;
+        self.column_traits[column as usize] |= traits | if creature.is_some() { SPAWN_POINT } else { 0 };
         self.has_ladders |= traits & tile::CLIMBABLE != 0;
         self.first_marks[index] = self.mark_count;
-        self.mark_count += own_marks(traits, self.layout.creatures[index]);
+        self.mark_count += own_marks(traits, creature);
         self.scenery.take();
     }
 

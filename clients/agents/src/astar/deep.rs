@@ -1,0 +1,42 @@
+//! A search that lasts many ticks, while Mario follows a safe plan to the world that it starts from.
+
+use mariod_engine::{Keys, Level, Status, World};
+
+use crate::{model::WorldModel, search::Style};
+
+/// The ticks that a deep search should have.
+const TICKS: usize = 16;
+
+pub(super) struct DeepSearch {
+    pub start: World,
+    pub style: Style,
+    revision: u32,
+}
+
+impl DeepSearch {
+    /// Starts from the end of `plan`, which it lengthens with a wait if that is safe.
+    pub fn after(plan: &mut Vec<Keys>, model: &WorldModel, style: Style) -> Option<Self> {
+        let waiting = [plan.as_slice(), &[Keys::NONE; TICKS][plan.len().min(TICKS)..]].concat();
+        let start = outcome(&waiting, model.world(), model.level()).filter(|world| world.mario.grounded)?;
+        *plan = waiting;
+        Some(Self { start, style, revision: model.map().revision() })
+    }
+
+    /// Whether `plan` still leads to where the search starts.
+    pub fn still_applies(&self, plan: &[Keys], model: &WorldModel) -> bool {
+        let end = outcome(plan, model.world(), model.level());
+        self.revision == model.map().revision() && end.is_some_and(|end| end.mario == self.start.mario)
+    }
+}
+
+/// The world after `keys`, unless they harm Mario or end the game.
+fn outcome(keys: &[Keys], start: &World, level: &Level) -> Option<World> {
+    let mut world = start.clone();
+    for &keys in keys {
+        world.tick(level, keys);
+        if world.status != Status::Running || world.mario.size < start.mario.size {
+            return None;
+        }
+    }
+    Some(world)
+}
