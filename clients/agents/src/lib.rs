@@ -7,5 +7,5 @@ pub mod model;
 mod reflex;
 pub mod search;
 
-pub use astar::{AStar, knob};
+pub use astar::AStar;
 pub use reflex::{Forward, Random};

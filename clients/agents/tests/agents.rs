@@ -135,14 +135,15 @@ fn astar_probes_for_hidden_blocks() {
     let world = astar_on_drawing(
         "",
         "\
--------------XX-----
--------------XX-----
--------------XX-----
---------2----XX-----
--------------XX-----
--------------XX-----
--M-----------XX---F-
-XXXXXXXXXXXXXXXXXXXX",
+-----------------XX-----
+-----------------XX-----
+-----------------XX-----
+-----------------XX-----
+------------2----XX-----
+-----------------XX-----
+-----------------XX-----
+----------------MXX---F-
+XXXXXXXXXXXXXXXXXXXXXXXX",
     );
     assert_eq!((world.status, world.counters.hidden_blocks), (Status::Won, 1));
 }

@@ -1,8 +1,8 @@
 //! The A* agent: it searches its model of the world for the quickest safe way onward.
 //!
 //! Each tick it searches on from what is left of its last plan, which usually takes a few expansions. When
-//! that fails it keeps Mario safe, and tries harder: other styles of search, probing for hidden blocks, and
-//! at last plans that cost a size.
+//! that fails it keeps Mario safe, and tries harder: other styles of search, searches that last many ticks,
+//! probing for hidden blocks, and at last plans that cost a size.
 
 mod deep;
 mod probing;
@@ -20,20 +20,13 @@ use crate::{
 use deep::DeepSearch;
 use route::Route;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    static K: std::sync::LazyLock<std::collections::HashMap<String, f32>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()
-    });
-    K.get(name).copied().unwrap_or(default)
-}
-
 /// The shares of the budget by which searching onward, and searching for safety, must end. The rest is left
 /// for a busy machine.
 const ONWARD_SHARE: f64 = 0.35;
 const SAFETY_SHARE: f64 = 0.45;
 const UNTIMED_BUDGET: Duration = Duration::from_secs(10);
 
-const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.5, crowding: 1.0, harm: None };
+const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.2, crowding: 1.0, harm: None };
 /// After a failure these take turns.
 const THOROUGH: [Style; 3] = [
     Style { stride: 3, haste: 0.2, greed: 3.0, crowding: 16.0, harm: None },
@@ -60,7 +53,6 @@ const FLIES_BLIND_AFTER: u32 = 4;
 const PROBES_AFTER: u32 = 5;
 const TAKES_HARM_AFTER: u32 = 7;
 
-#[derive(Default)]
 pub struct AStar {
     search: Search,
     game: Option<Game>,
@@ -74,6 +66,12 @@ struct Game {
     deep: Option<DeepSearch>,
     credit: u32,
     failures: u32,
+}
+
+impl Default for AStar {
+    fn default() -> Self {
+        Self { search: Search::with_room_for(LONG_PLAN * LONG_SEARCH as usize), game: None }
+    }
 }
 
 impl Agent for AStar {
@@ -114,12 +112,6 @@ impl Agent for AStar {
     }
 }
 
-impl AStar {
-    pub fn model(&self) -> &WorldModel {
-        &self.game.as_ref().unwrap().model
-    }
-}
-
 impl Game {
     fn observe(&mut self, seen: &Observation) {
         let before = self.model.world();
@@ -127,7 +119,7 @@ impl Game {
         self.model.observe(seen);
         self.plan.drain(..self.plan.len().min(seen.tick.saturating_sub(next_tick) as usize));
         self.route.update(&self.model);
-        self.credit = (self.credit + knob("CREDIT", CREDIT_PER_TICK as f32) as u32).min(MOST_CREDIT);
+        self.credit = (self.credit + CREDIT_PER_TICK).min(MOST_CREDIT);
         if self.model.world().counters.hidden_blocks > blocks_found {
             self.failures = self.failures.min(FLIES_BLIND_AFTER);
         }
@@ -137,19 +129,10 @@ impl Game {
         let probe = self.probe(search, onward_by);
         let is_probing = probe.is_some();
         let mut plan = probe.unwrap_or_else(|| self.go_onward(search, onward_by));
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "   plan {} goal {} harm {} f{} exp {} safe {} probe {is_probing} climb {:?}",
-                plan.keys.len(),
-                plan.reaches_goal,
-                plan.takes_harm,
-                self.failures,
-                plan.expansions,
-                plan.is_safe,
-                self.route.guide.first_hard_climb(&self.model.world().mario)
-            );
-        }
-        let is_stuck = plan.is_safe && !plan.reaches_goal && self.failures >= THINKS_DEEP_AFTER && plan.keys.len() < LONG_PLAN;
+        let is_stuck = plan.is_safe
+            && !plan.reaches_goal
+            && self.failures >= THINKS_DEEP_AFTER
+            && plan.keys.len() < LONG_PLAN;
         if !plan.is_safe {
             plan = self.survive(search, if is_probing { &plan.keys } else { &self.plan }, safe_by);
         }
@@ -166,10 +149,7 @@ impl Game {
     fn style(&self) -> Style {
         let style =
             self.failures.checked_sub(1).map_or(QUICKEST, |turn| THOROUGH[turn as usize % THOROUGH.len()]);
-        Style {
-            harm: (self.failures as f32 >= knob("HA", TAKES_HARM_AFTER as f32)).then_some(knob("HARM", HARM)),
-            ..style
-        }
+        Style { harm: (self.failures >= TAKES_HARM_AFTER).then_some(HARM), ..style }
     }
 
     /// Runs `search` on the problem of getting on from `start`.
@@ -177,13 +157,14 @@ impl Game {
         let map = self.model.map();
         let may_fly_blind = self.failures >= FLIES_BLIND_AFTER || map.is_blind_flight(&start.mario);
         let is_allowed = &|world: &World| may_fly_blind || !map.is_blind_flight(&world.mario);
-        let is_goal = &self.route.goal(&self.model, start);
+        let is_goal = &self.route.goal(&self.model, start, self.failures > 0);
         search(&Problem { level: map.level(), start, guide: &self.route.guide, is_goal, is_allowed })
     }
 
     fn go_onward(&mut self, search: &mut Search, deadline: Option<Instant>) -> Plan {
         let wanted = if self.failures == 0 { FIRST_SEARCH } else { LONG_SEARCH };
-        let is_in_earnest = self.failures < THINKS_DEEP_AFTER && self.credit >= wanted && self.plan.len() < LONG_PLAN;
+        let is_in_earnest =
+            self.failures < THINKS_DEEP_AFTER && self.credit >= wanted && self.plan.len() < LONG_PLAN;
         let limit = Limit { expansions: if is_in_earnest { wanted } else { SHORT_SEARCH }, deadline };
         let plan = self
             .onward_from(self.model.world(), |problem| search.run(problem, &self.plan, self.style(), limit));
@@ -205,18 +186,6 @@ impl Game {
             false => search.resume(problem, deep.style, limit),
         });
         self.credit = self.credit.saturating_sub(found.expansions);
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "   plan deep {} f{} exp {} goal {} len {} safe {} cr {}",
-                self.plan.len(),
-                self.failures,
-                found.expansions,
-                found.reaches_goal,
-                found.keys.len(),
-                found.is_safe,
-                self.credit
-            );
-        }
         let has_run_dry = found.expansions == 0 && !is_new;
         if found.reaches_goal || has_run_dry || self.plan.len() <= 2 || self.credit == 0 {
             self.failures += u32::from(!found.reaches_goal);

@@ -9,6 +9,8 @@ use crate::{
 
 /// How much nearer the goal a plan must end, in cells, unless the view ends sooner.
 const HORIZON: f32 = 16.0;
+/// Once stuck, coming back to the same obstacle after a run-up must not pass for progress.
+const FAR_HORIZON: f32 = 64.0;
 /// Columns behind Mario that the guide covers on open ground, and when the way ahead is shut.
 const NEAR_PAST: i32 = 6;
 const FAR_PAST: i32 = 160;
@@ -45,8 +47,10 @@ impl Route {
     }
 
     /// Whether a plan may end in a world. Near the exit only a win will do.
-    pub fn goal(&self, model: &WorldModel, start: &World) -> impl Fn(&World) -> bool {
-        let target = (self.guide.distance(&start.mario).unwrap_or(0.0) - HORIZON).max(0.0);
+    pub fn goal(&self, model: &WorldModel, start: &World, is_stuck: bool) -> impl Fn(&World) -> bool {
+        let target = (self.guide.distance(&start.mario).unwrap_or(0.0)
+            - if is_stuck { FAR_HORIZON } else { HORIZON })
+        .max(0.0);
         let must_win = target == 0.0 && model.map().exit().is_some();
         move |world| {
             !must_win

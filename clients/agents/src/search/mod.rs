@@ -154,11 +154,21 @@ impl Problem<'_> {
             return 2.0 * UNSAFE - ticks as f32;
         }
         let cleared = if self.level.rules.frozen_creatures { world.counters.kills.total } else { 0 };
-        self.harm(world, style) + self.guide.estimate(&world.mario) + DAWDLING * ticks as f32 - CLEARING * cleared as f32
+        self.harm(world, style) + self.guide.estimate(&world.mario) + DAWDLING * ticks as f32
+            - CLEARING * cleared as f32
     }
 }
 
 impl Search {
+    /// Reserves memory, untouched until it is needed, so that no search against the clock has to move it.
+    pub fn with_room_for(expansions: usize) -> Self {
+        Self {
+            worlds: Vec::with_capacity(expansions),
+            candidates: Vec::with_capacity(4 * expansions),
+            ..Self::default()
+        }
+    }
+
     /// Searches on from `hint`, the keys of an earlier plan, as far as they still hold.
     pub fn run(&mut self, problem: &Problem, hint: &[Keys], style: Style, limit: Limit) -> Plan {
         self.reset(problem.start);
