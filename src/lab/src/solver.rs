@@ -5,18 +5,25 @@ use mariod_engine::{ExitRule, Keys, Level, Status, World};
 
 use crate::{Obstacle, impossibility};
 
-/// No one style suits every level, so they take turns, each round with more room.
-const STYLES: [Style; 5] = [
-    Style { stride: 2, haste: 1.0, greed: 3.0, crowding: 4.0, harm: Some(150.0) },
+/// No one style suits every obstacle, so they take turns. Harm comes last, since Mario can afford little.
+const STYLES: [Style; 6] = [
+    Style { stride: 2, haste: 1.0, greed: 3.0, crowding: 4.0, harm: None },
+    Style { stride: 3, haste: 0.2, greed: 3.0, crowding: 16.0, harm: None },
+    Style { stride: 2, haste: 0.2, greed: 3.0, crowding: 8.0, harm: None },
+    Style { stride: 1, haste: 0.2, greed: 3.0, crowding: 8.0, harm: None },
     Style { stride: 3, haste: 0.2, greed: 3.0, crowding: 16.0, harm: Some(100.0) },
     Style { stride: 2, haste: 0.2, greed: 3.0, crowding: 8.0, harm: Some(100.0) },
-    Style { stride: 3, haste: 0.2, greed: 6.0, crowding: 16.0, harm: Some(400.0) },
-    Style { stride: 1, haste: 0.2, greed: 3.0, crowding: 8.0, harm: Some(100.0) },
 ];
-/// The first round's expansions for each column of the level.
-const EXPANSIONS_PER_COLUMN: u32 = 12;
+/// An attempt's expansions, and the ticks of the line so far that it may revise, in the first round.
+const FIRST_ROOM: u32 = 4000;
+const FIRST_REWIND: usize = 60;
+const ROUNDS: usize = 3;
+/// A level with so few states that this many fresh starts fit in the limit has been searched enough.
+const MOST_RESTARTS: u32 = 20;
+/// How much nearer the exit, in ticks, a new line must end to count as progress.
+const PROGRESS: f32 = 6.0;
 /// An expansion keeps a world of one to three kilobytes, so this bounds a search's memory.
-const MOST_EXPANSIONS: u32 = 250_000;
+const MOST_EXPANSIONS: u32 = 100_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -53,36 +60,83 @@ impl Solver {
             .map_or_else(|| self.search(level, &start, limit), |verdict| Solution { verdict, expansions: 0 })
     }
 
+    /// Lengthens one line of play, obstacle by obstacle. Each round of failures goes further back along it,
+    /// with more room, and at a dead stop it starts afresh in another way.
     fn search(&mut self, level: &Level, start: &World, limit: u64) -> Solution {
         let (width, exit) = (level.layout().width(), level.layout().exit);
         let is_exit =
             |column, row| column >= exit.column && (exit.rule == ExitRule::AnyHeight || row <= exit.row);
         self.guide.survey(level, 0..width + 1, start.mario.size, is_exit);
-        let problem =
-            Problem { level, start, guide: &self.guide, is_goal: &|_| false, is_allowed: &|_| true };
 
-        let (mut expansions, mut furthest_x, mut hint) = (0, start.mario.x, Vec::new());
-        let mut room = (EXPANSIONS_PER_COLUMN * width as u32).min(MOST_EXPANSIONS);
-        while expansions < limit {
-            let expansions_before = expansions;
-            for style in STYLES {
-                let limit =
-                    Limit { expansions: (limit - expansions).min(room.into()) as u32, deadline: None };
-                let plan = self.search.run(&problem, &hint, style, limit);
-                expansions += u64::from(plan.expansions);
-                if plan.reaches_goal {
-                    return Solution { verdict: Verdict::Won(plan.keys), expansions };
-                }
-                furthest_x = furthest_x.max(plan.furthest_x);
-                // The next style starts from this one's best, unless that has cost Mario a size.
-                hint = if plan.takes_harm { Vec::new() } else { plan.keys };
+        let (mut expansions, mut furthest_x) = (0, start.mario.x);
+        let (mut line, mut left, mut failures, mut restarts) = (Line::new(start), f32::INFINITY, 0, 0);
+        while expansions < limit && restarts < MOST_RESTARTS {
+            let round = (failures / STYLES.len()) as u32;
+            let style = STYLES[failures % STYLES.len()];
+            let style = Style { crowding: style.crowding * (1.0 + 0.3 * restarts as f32), ..style };
+            let room = (FIRST_ROOM << (round + restarts.min(2))).min(MOST_EXPANSIONS);
+            let (kept, from) = line.rewound(FIRST_REWIND << (2 * round));
+            let problem = Problem {
+                level,
+                start: from,
+                guide: &self.guide,
+                is_goal: &|_| false,
+                is_allowed: &|_| true,
+            };
+            let limit = Limit { expansions: (limit - expansions).min(room.into()) as u32, deadline: None };
+            let plan = self.search.run(&problem, &line.keys[kept..], style, limit);
+            (expansions, furthest_x) =
+                (expansions + u64::from(plan.expansions), furthest_x.max(plan.furthest_x));
+            if plan.reaches_goal {
+                return Solution {
+                    verdict: Verdict::Won([&line.keys[..kept], &plan.keys].concat()),
+                    expansions,
+                };
             }
-            let has_run_dry = expansions - expansions_before < u64::from(room);
-            if has_run_dry {
-                break;
+
+            let mut end = from.clone();
+            plan.keys.iter().for_each(|&keys| end.tick(level, keys));
+            let estimate = self.guide.estimate(&end.mario);
+            if plan.is_safe && estimate < left - PROGRESS {
+                line.revise(level, kept, &plan.keys);
+                (left, failures) = (estimate, 0);
+            } else if failures + 1 < ROUNDS * STYLES.len() {
+                failures += 1;
+            } else {
+                (line, left, failures, restarts) = (Line::new(start), f32::INFINITY, 0, restarts + 1);
             }
-            room = (room * 3).min(MOST_EXPANSIONS);
         }
         Solution { verdict: Verdict::Undecided(furthest_x), expansions }
+    }
+}
+
+/// Keys from the start of a level, with the world at every [`Line::SPACING`] ticks along them.
+struct Line {
+    keys: Vec<Keys>,
+    worlds: Vec<World>,
+}
+
+impl Line {
+    const SPACING: usize = 16;
+
+    fn new(start: &World) -> Self {
+        Self { keys: Vec::new(), worlds: vec![start.clone()] }
+    }
+
+    /// The number of keys up to a point at least `ticks` before the end, and the world there.
+    fn rewound(&self, ticks: usize) -> (usize, &World) {
+        let index = self.keys.len().saturating_sub(ticks) / Self::SPACING;
+        (index * Self::SPACING, &self.worlds[index])
+    }
+
+    /// Replaces all that follows a point that [`Line::rewound`] gave.
+    fn revise(&mut self, level: &Level, kept: usize, keys: &[Keys]) {
+        self.keys.splice(kept.., keys.iter().copied());
+        self.worlds.truncate(kept / Self::SPACING + 1);
+        for stretch in keys.chunks_exact(Self::SPACING) {
+            let mut world = self.worlds[self.worlds.len() - 1].clone();
+            stretch.iter().for_each(|&keys| world.tick(level, keys));
+            self.worlds.push(world);
+        }
     }
 }

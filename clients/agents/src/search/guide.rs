@@ -23,6 +23,8 @@ const UNSUPPORTED_RISE: u32 = 150;
 const UNSUPPORTED_GLIDE: u32 = 4;
 const CRAWL: u32 = 50;
 const BREAK_BRICK: u32 = 120;
+/// Without it, the empty roof of a long level would seem worth any climb.
+const SKY_TOLL: u8 = 30;
 const PASS_CREATURE: u8 = 20;
 const PASS_SPIKY: u8 = 100;
 
@@ -42,7 +44,7 @@ struct Cell {
     is_platform: bool,
     is_low: bool,
     lift: u8,
-    /// What the frozen creatures there add.
+    /// What frozen creatures, or being in the sky, add.
     toll: u8,
     /// Which way the shortest path leads from here: −1, 0 or +1.
     heading: i8,
@@ -150,6 +152,7 @@ impl Guide {
                     is_breakable: size != Size::Small && tile::is_plain_brick(tile),
                     is_platform: traits & PLATFORM != 0,
                     is_low: std::mem::replace(&mut above, traits) & SOLID != 0 && size != Size::Small,
+                    toll: if row < 0 { SKY_TOLL } else { 0 },
                     distance: UNREACHED,
                     ..Cell::default()
                 }

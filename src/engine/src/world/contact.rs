@@ -1,6 +1,6 @@
 //! Sprites meeting Mario, and shells and fireballs striking sprites.
 
-use super::{Grip, Size, Sprite, Tick};
+use super::{Grip, Mario, Size, Sprite, Tick};
 use crate::{Keys, Kind};
 
 const GRACE_AFTER_HARM: u8 = 32;
@@ -8,10 +8,10 @@ const GRACE_AFTER_HARM: u8 = 32;
 impl Tick<'_> {
     #[inline]
     pub fn touch_mario(&mut self, keys: Keys) {
-        // No contact moves Mario sideways.
-        let x = self.world.mario.x;
         let mut next = 0;
-        while let Some(index) = self.find_listed(next, |_, sprite| (x - sprite.x).abs() < 16.0) {
+        while let Mario { x, y, .. } = self.world.mario
+            && let Some(index) = self.find_listed(next, |_, sprite| is_near(sprite, x, y))
+        {
             self.touch(index, keys);
             next = index + 1;
         }
@@ -214,10 +214,18 @@ impl Tick<'_> {
     }
 }
 
+/// Less than 16 pixels away sideways, and less than the tallest body's 24 vertically. It is one comparison,
+/// and one that rarely holds.
+#[inline(always)]
+fn is_near(sprite: &Sprite, x: f32, y: f32) -> bool {
+    let (across, down) = ((x - sprite.x).abs() - 16.0, (y - sprite.y).abs() - 24.0);
+    (if across > down { across } else { down }) < 0.0
+}
+
 #[inline]
 fn strikes(striker: &Sprite, target: &Sprite) -> bool {
     let dy = striker.y - target.y;
-    (striker.x - target.x).abs() < 16.0
+    is_near(target, striker.x, striker.y)
         && dy > -target.kind.height()
         && dy < striker.kind.height()
         && target.kind.is_foe()

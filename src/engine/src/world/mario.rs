@@ -239,7 +239,7 @@ impl Tick<'_> {
         let before = body;
         mario.vx = if mario.vx.abs() < 0.5 { 0.0 } else { mario.vx };
         if mario.sliding {
-            mario.vy = scaled(mario.vy, 0.5);
+            mario.vy *= 0.5;
         }
         mario.grounded = false;
         let (vx, vy) = (mario.vx, mario.vy);
@@ -251,7 +251,7 @@ impl Tick<'_> {
         self.keep_mario_in_bounds(before);
 
         let mario = &mut self.world.mario;
-        mario.vy = scaled(mario.vy, 0.85);
+        mario.vy *= 0.85;
         mario.vx *= self.rules.friction(mario.facing);
         mario.vy = select_float(mario.grounded, mario.vy, mario.vy + self.rules.mario_fall);
     }
@@ -314,11 +314,4 @@ impl Tick<'_> {
 #[inline(always)]
 fn select_float(condition: bool, then: f32, otherwise: f32) -> f32 {
     [otherwise, then][usize::from(condition)]
-}
-
-/// `speed * factor`, to the bit. A resting Mario's vy is subnormal, which many processors are slow to
-/// multiply; as an f64 it is not, and the product is exact before its one rounding.
-#[inline(always)]
-fn scaled(speed: f32, factor: f32) -> f32 {
-    (f64::from(speed) * f64::from(factor)) as f32
 }

@@ -1,6 +1,6 @@
 //! Spawn points and cannons.
 
-use super::{Sprite, Tick, cell};
+use super::{Sprite, Tick, cell, update::sine_of};
 use crate::{Kind, tile};
 
 /// A cannon fires when the world's age, less twice its column, is a multiple of 100.
@@ -13,9 +13,10 @@ impl Tick<'_> {
         let (old_first, old_last) = std::mem::replace(&mut self.world.spawn_window, (first, last));
 
         // Only columns that are new, or whose cannons are due, need a visit.
-        let first_due = self.next_due_column(first);
-        let may_fire = (first_due <= last)
-            & (self.level.has_cannon(first_due) | (first_due <= last - CANNON_CYCLE_COLUMNS));
+        let may_fire = self.world.age.is_multiple_of(2) && {
+            let due = self.next_due_column(first);
+            (due <= last) & (self.level.has_cannon(due) | (due + CANNON_CYCLE_COLUMNS <= last))
+        };
         let is_one_step = (first >= old_first) & (last <= old_last + 1);
         if may_fire | !is_one_step | ((last > old_last) & self.level.has_spawn_point(last)) {
             let start = if may_fire || first < old_first { first } else { first.max(old_last + 1) };
@@ -31,12 +32,10 @@ impl Tick<'_> {
         }
     }
 
-    /// The first column from `column` on whose cannons fire in this tick.
+    /// The first column from `column` on whose cannons fire at this age, which is even.
     #[inline]
     fn next_due_column(&self, column: i32) -> i32 {
-        let age = self.world.age;
-        let due = column + ((age / 2) as i32 - column).rem_euclid(CANNON_CYCLE_COLUMNS);
-        std::hint::select_unpredictable(age.is_multiple_of(2), due, i32::MAX)
+        column + ((self.world.age / 2) as i32 - column).rem_euclid(CANNON_CYCLE_COLUMNS)
     }
 
     #[inline(never)]
@@ -75,7 +74,7 @@ impl Tick<'_> {
         let mut creature = Sprite::new(kind, (16 * column + dx) as f32, (16 * row + dy) as f32, facing);
         creature.home = (column as i16, row as i16);
         match kind {
-            Kind::WaveGoomba => creature.vy = f64::from(creature.x).sin() as f32,
+            Kind::WaveGoomba => creature.vy = sine_of(creature.x),
             Kind::Plant => {
                 creature = (0..4).fold(Sprite { vy: -8.0, ..creature }, |plant, _| self.updated(plant))
             }

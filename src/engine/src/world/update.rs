@@ -11,6 +11,8 @@ const WALKING_PACE: f32 = 1.75;
 const GLIDING_PACE: f32 = 0.55;
 const FIREBALL_PACE: f32 = 8.0;
 const SHELL_PACE: f32 = 11.0;
+/// A wave goomba turns round after this many updates.
+const WAVE_BEATS: u8 = 100;
 const ITEM_RISING_UPDATES: u8 = 9;
 /// A resting sprite's vy only has to stay positive, so it is kept out of the slow subnormal range.
 const LEAST_RESTING_SPEED: f32 = 1e-30;
@@ -57,7 +59,7 @@ impl Tick<'_> {
             return;
         }
         let (mut body, vx) = (shell.body(), f32::from(shell.facing) * SHELL_PACE);
-        let is_blocked = SlidingShell { tick: self, index }.move_across(&mut body, vx, false);
+        let is_blocked = vx != 0.0 && SlidingShell { tick: self, index }.move_across(&mut body, vx, false);
 
         let shell = &mut self.world.sprites[index];
         shell.momentum = turning(shell.finish_stride(body.x, vx, is_blocked) * PLAIN_FRICTION);
@@ -106,15 +108,23 @@ impl Sprite {
         false
     }
 
-    /// Makes a whole stride if it meets nothing, as most do, and returns vx.
+    /// Makes a whole stride of one step sideways if it meets nothing, as most do, and returns vx.
+    /// `vertical` gives the vertical move from the new x.
     #[inline(always)]
-    fn cruise(&mut self, level: &Level, pace: f32, is_frozen: bool) -> Option<f32> {
+    fn cruise(
+        &mut self,
+        level: &Level,
+        pace: f32,
+        is_frozen: bool,
+        vertical: impl FnOnce(f32) -> f32,
+    ) -> Option<f32> {
         self.turn();
         let vx = f32::from(self.facing) * pace;
         let body = Body { x: self.x + vx, ..self.body() };
+        let vy = vertical(body.x);
         let y = match self.grounded {
-            true => (body.has_clear_floor(level) & (self.vy > 0.0)).then_some(self.y)?,
-            false => body.clear_flight(level, self.vy)?,
+            true => (body.has_clear_floor(level) & (vy > 0.0)).then_some(self.y)?,
+            false => body.clear_flight(level, vy)?,
         };
         if !is_frozen {
             (self.x, self.y) = (body.x, y);
@@ -140,7 +150,8 @@ impl Sprite {
     #[inline(always)]
     fn walk(&mut self, terrain: Terrain) {
         let rules = &terrain.level.rules;
-        let cruised = self.cruise(terrain.level, WALKING_PACE, rules.frozen_creatures);
+        let vy = self.vy;
+        let cruised = self.cruise(terrain.level, WALKING_PACE, rules.frozen_creatures, |_| vy);
         let vx = cruised.unwrap_or_else(|| self.walk_into_something(terrain));
         if rules.is_slippery {
             self.momentum = turning(vx * rules.friction(self.facing));
@@ -154,20 +165,28 @@ impl Sprite {
 
     #[inline(never)]
     fn wave(&mut self, terrain: Terrain) {
-        let rules = &terrain.level.rules;
-        let vx = self.stride_across(terrain, if self.grounded { WALKING_PACE } else { GLIDING_PACE }, false);
+        let (rules, pace) = (&terrain.level.rules, if self.grounded { WALKING_PACE } else { GLIDING_PACE });
+        let (Self { winged, vy: remembered, .. }, mut sine) = (*self, 0.0);
+        let mut vertical = |x: f32| {
+            if !winged {
+                return remembered;
+            }
+            sine = sine_of(x / 10.0);
+            (sine - remembered) * 10.0
+        };
+        let vx = self.cruise(terrain.level, pace, false, &mut vertical).unwrap_or_else(|| {
+            let vx = self.stride_across(terrain, pace, false);
+            self.vy = vertical(self.x);
+            self.stride_vertically(terrain);
+            vx
+        });
+        if winged {
+            (self.vy, self.timer) = (sine, (self.timer + 1) % WAVE_BEATS);
+            self.facing = if self.timer == 0 { -self.facing } else { self.facing };
+        } else {
+            self.fall(rules.creature_fall);
+        }
         self.momentum = turning(vx * rules.friction(self.facing));
-        if !self.winged {
-            return self.sink(terrain, rules.creature_fall);
-        }
-        let sine = f64::from(self.x / 10.0).sin() as f32;
-        self.vy = (sine - self.vy) * 10.0;
-        self.stride_vertically(terrain);
-        (self.vy, self.timer) = (sine, self.timer + 1);
-        if self.timer == 100 {
-            (self.timer, self.facing) = (0, -self.facing);
-            self.momentum = turning(vx * rules.friction(self.facing));
-        }
     }
 
     #[inline(never)]
@@ -195,12 +214,14 @@ impl Sprite {
 
     #[inline(never)]
     fn fly(&mut self, terrain: Terrain) {
-        let facing = self.facing;
-        if self.stride_across(terrain, FIREBALL_PACE, false) == 0.0 {
-            self.spend();
-            (self.facing, self.vy) = (facing, -5.0);
+        let Self { facing, vy, .. } = *self;
+        if self.cruise(terrain.level, FIREBALL_PACE, false, |_| vy).is_none() {
+            if self.stride_across(terrain, FIREBALL_PACE, false) == 0.0 {
+                self.spend();
+                (self.facing, self.vy) = (facing, -5.0);
+            }
+            self.stride_vertically(terrain);
         }
-        self.stride_vertically(terrain);
         self.vy = if self.grounded { -10.0 * 0.95 } else { self.vy * 0.95 + 1.5 };
     }
 
@@ -285,6 +306,11 @@ impl Sprite {
     fn body(&self) -> Body {
         Body { x: self.x, y: self.y, height: self.kind.height() }
     }
+}
+
+/// The same on every system, unlike the standard library's, and quicker.
+pub(super) fn sine_of(angle: f32) -> f32 {
+    libm::sin(angle.into()) as f32
 }
 
 /// The way that a body with this vx will be turned.
