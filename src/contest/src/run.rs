@@ -164,7 +164,7 @@ impl Job {
         });
         let mut stint = Stint::default();
         let supervision = self.supervise(entrant, process, &mut inbox, &mut stint);
-        mariod_daemon::serve(&listener, contest.limits, || SeatHost::new(seat.clone()), supervision).await;
+        mariod_daemon::serve(&listener, contest.limits, |_| SeatHost::new(seat.clone()), supervision).await;
         // Closing the connections has ended any game that began at the last moment.
         while let Ok(event) = inbox.try_recv() {
             self.note(entrant, event, &mut stint);

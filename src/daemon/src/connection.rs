@@ -3,12 +3,13 @@
 use std::{
     future::{Future, poll_fn},
     io,
+    net::SocketAddr,
     pin::Pin,
     task::Poll,
     time::{Duration, Instant},
 };
 
-use mariod_protocol::{ClientMessage, Outcome, hello};
+use mariod_protocol::{Outcome, hello};
 use tokio::{net::TcpStream, time::Sleep};
 
 use crate::{
@@ -43,13 +44,20 @@ struct Connection<H: Host> {
     output: Vec<u8>,
     /// When the last reply left, until its stamp has been consulted.
     rough_departure: Option<Window>,
+    /// The last message had arrived before the send before it returned, as when the client shares the core.
+    expects_input_at_once: bool,
     timer: Pin<Box<Sleep>>,
     hello_deadline: Instant,
     ready_timeout: Duration,
 }
 
 /// Serves a client until either side ends the connection.
-pub(crate) async fn run(stream: TcpStream, host: impl Host, ready_timeout: Duration) -> io::Result<()> {
+pub(crate) async fn run(
+    stream: TcpStream,
+    peer: SocketAddr,
+    host: impl Host,
+    ready_timeout: Duration,
+) -> io::Result<()> {
     let hello_deadline = Instant::now() + ready_timeout;
     let mut connection = Connection {
         link: Link::new(stream)?,
@@ -57,6 +65,7 @@ pub(crate) async fn run(stream: TcpStream, host: impl Host, ready_timeout: Durat
         session: Session::new(host),
         output: hello::GREETING.to_vec(),
         rough_departure: None,
+        expects_input_at_once: false,
         timer: Box::pin(tokio::time::sleep_until(hello_deadline.into())),
         hello_deadline,
         ready_timeout,
@@ -64,7 +73,7 @@ pub(crate) async fn run(stream: TcpStream, host: impl Host, ready_timeout: Durat
     let Err(end) = connection.converse().await;
     let Connection { link, session, .. } = &mut connection;
     if let End::ByDaemon(Close::BadMessage(reason)) = &end {
-        tracing::warn!(?reason, "closing the connection");
+        tracing::warn!(%peer, ?reason, "closing the connection");
         session.bad_message(reason, link.arrival().earliest);
     }
     session.end_game(Outcome::Crashed, link.arrival().earliest);
@@ -94,7 +103,10 @@ impl<H: Host> Connection<H> {
             if awaits_hello && self.link.quiet_since() > self.hello_deadline {
                 return Err(timed_out("the client sent no first line", self.ready_timeout).into());
             }
-            self.wait(if awaits_hello { Some(self.hello_deadline) } else { self.session.deadline() }).await?;
+            if !std::mem::take(&mut self.expects_input_at_once) {
+                self.wait(if awaits_hello { Some(self.hello_deadline) } else { self.session.deadline() })
+                    .await?;
+            }
             self.narrow_departure_if_slow(Instant::now());
             self.link.receive(self.session.deadline())?;
             if self.link.is_closed {
@@ -114,11 +126,10 @@ impl<H: Host> Connection<H> {
             Decoded::Message(message) => message,
         };
         let arrival = self.link.arrival();
+        self.expects_input_at_once =
+            self.rough_departure.is_some_and(|departure| arrival.latest <= departure.latest);
         self.narrow_departure_if_slow(arrival.latest);
-        let builds_level = matches!(message, ClientMessage::Play(_));
-        let respond = || self.codec.encode(self.session.receive(message, arrival), &mut self.output);
-        // The largest levels take a tenth of a second, which other games should not have to wait out.
-        if builds_level { tokio::task::block_in_place(respond) } else { respond() }.map_err(End::ByDaemon)?;
+        self.codec.encode(self.session.receive(message, arrival), &mut self.output).map_err(End::ByDaemon)?;
 
         let (sent, departure) = self.link.start_sending(&self.output)?;
         self.session.reply_left(departure);

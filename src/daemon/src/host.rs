@@ -1,11 +1,13 @@
 //! Who decides what is played.
 
-use std::sync::Arc;
+use std::{net::SocketAddr, sync::Arc};
 
 use mariod_engine::{Level, Options, level::text};
 use mariod_protocol::{Clock, Edition, ErrorCode, GameResult, Play, Refusal};
 
 use crate::Noise;
+
+const LARGE_LEVEL_CELLS: i32 = 30_000;
 
 /// A game that a host has given a client.
 pub struct Assignment {
@@ -31,16 +33,16 @@ pub trait Host: Send + 'static {
 }
 
 /// Lets a client play what it likes.
-#[derive(Clone, Debug)]
 pub struct OpenHost {
+    peer: SocketAddr,
     clock: Option<Clock>,
     allows_untimed: bool,
     has_played: bool,
 }
 
 impl OpenHost {
-    pub fn new(clock: Option<Clock>, allows_untimed: bool) -> Self {
-        Self { clock, allows_untimed, has_played: false }
+    pub fn new(peer: SocketAddr, clock: Option<Clock>, allows_untimed: bool) -> Self {
+        Self { peer, clock, allows_untimed, has_played: false }
     }
 }
 
@@ -65,7 +67,7 @@ impl Host for OpenHost {
 
     fn game_over(&mut self, result: &GameResult) {
         let GameResult { outcome, score, ticks, missed_ticks, .. } = result;
-        tracing::info!(%outcome, score, ticks, missed_ticks, "game over");
+        tracing::info!(peer = %self.peer, %outcome, score, ticks, missed_ticks, "game over");
     }
 }
 
@@ -73,10 +75,13 @@ impl Host for OpenHost {
 pub fn build_level(edition: Edition, options: &str, file_text: Option<&str>) -> Result<Level, Refusal> {
     let options =
         Options::parse(edition, options).map_err(|error| Refusal::new(ErrorCode::BadOptions, error))?;
-    match file_text {
+    let build = || match file_text {
         None => Ok(Level::generate(&options)),
         Some(file_text) => {
             text::read(file_text, &options).map_err(|error| Refusal::new(ErrorCode::BadLevel, error))
         }
-    }
+    };
+    // The largest levels take a tenth of a second, which other games should not have to wait out.
+    let is_large = file_text.is_some() || options.cells() > LARGE_LEVEL_CELLS;
+    if is_large { tokio::task::block_in_place(build) } else { build() }
 }

@@ -6,7 +6,6 @@ use tokio::{
     net::{TcpListener, TcpSocket},
     task::JoinSet,
 };
-use tracing::Instrument;
 
 use crate::{Host, connection, link};
 
@@ -38,7 +37,7 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 pub async fn serve<H: Host>(
     listener: &TcpListener,
     limits: Limits,
-    mut new_host: impl FnMut() -> H,
+    mut new_host: impl FnMut(SocketAddr) -> H,
     shutdown: impl Future<Output = ()>,
 ) {
     let (mut connections, mut shutdown) = (JoinSet::new(), pin!(shutdown));
@@ -56,14 +55,13 @@ pub async fn serve<H: Host>(
                     tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
                 }
                 Ok((stream, peer)) => {
-                    let run = connection::run(stream, new_host(), limits.ready_timeout);
-                    let logged = async {
+                    let run = connection::run(stream, peer, new_host(peer), limits.ready_timeout);
+                    connections.spawn(async move {
                         match run.await {
-                            Ok(()) => tracing::debug!("connection closed"),
-                            Err(error) => tracing::info!(%error, "connection lost"),
+                            Ok(()) => tracing::debug!(%peer, "connection closed"),
+                            Err(error) => tracing::info!(%peer, %error, "connection lost"),
                         }
-                    };
-                    connections.spawn(logged.instrument(tracing::info_span!("client", %peer)));
+                    });
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use mariod_engine::{Grid, Level, Tally, World};
 
+const COLUMNS: usize = 22;
+
 /// For each byte, a space and its signed decimal digits; the last of the eight is their length.
 static CELL_TEXTS: LazyLock<[[u8; 8]; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| {
@@ -23,10 +25,17 @@ pub(super) fn write_plain(world: &World, level: &Level, grid: &Grid, output: &mu
     }
     let (texts, mut end) = (&*CELL_TEXTS, output.len());
     output.resize(end + 5 * grid.bytes().len() + 8, 0);
-    for &cell in grid.bytes() {
-        let text = &texts[usize::from(cell)];
-        output[end..end + 8].copy_from_slice(text);
-        end += usize::from(text[7]);
+    for row in grid.bytes().as_chunks::<COLUMNS>().0 {
+        if *row == [0; COLUMNS] {
+            output[end..end + 2 * COLUMNS].copy_from_slice([*b" 0"; COLUMNS].as_flattened());
+            end += 2 * COLUMNS;
+            continue;
+        }
+        for &cell in row {
+            let text = &texts[usize::from(cell)];
+            output[end..end + 8].copy_from_slice(text);
+            end += usize::from(text[7]);
+        }
     }
     output.truncate(end);
     let enemies = world.enemies(level).flat_map(|enemy| [enemy.kind.into(), enemy.x, enemy.y]);
@@ -41,7 +50,7 @@ pub(super) fn write_compact(world: &World, level: &Level, grid: &Grid, output: &
     let last_column = level.layout().exit.column - world.grid_origin(level).0;
     let mut words = [0u16; 31];
     for (index, &cell) in grid.bytes().iter().enumerate() {
-        let is_set = cell != 0 && (index % grid.columns()) as i32 <= last_column;
+        let is_set = cell != 0 && (index % COLUMNS) as i32 <= last_column;
         words[index / 16] |= u16::from(is_set) << (index % 16);
     }
     output.extend([b'E', b'0' + u8::from(world.mario.jump_ready), b'0' + u8::from(world.mario.grounded)]);

@@ -155,7 +155,7 @@ impl Link {
     fn try_send(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.unread_stamps >= MOST_UNREAD_STAMPS {
             self.unread_stamps = 0;
-            stamps::drain_send_stamps(&self.stream, |_| {});
+            stamps::take_send_stamps(&self.stream, false);
         }
         self.unread_stamps += 1;
         match stamps::send(&self.stream, bytes) {
@@ -167,9 +167,8 @@ impl Link {
     /// Narrows the window of the last send by its stamp. That marks the last byte, which a client can hold up
     /// with a tiny receive buffer, so it counts only if it is earlier than the send's return.
     pub fn narrow_departure(&mut self, window: Window) -> Window {
-        let (mut last, now) = (None, Instant::now());
         self.unread_stamps = 0;
-        stamps::drain_send_stamps(&self.stream, |stamp| last = Some(stamp));
+        let (last, now) = (stamps::take_send_stamps(&self.stream, true), Instant::now());
         match last.and_then(|stamp| self.wall_clock.instant_of(stamp, now)) {
             Some(stamp) if stamp >= window.earliest => Window::exactly(stamp.min(window.latest)),
             _ => window,

@@ -41,10 +41,11 @@ pub fn receive(stream: &TcpStream, buffer: &mut [u8]) -> io::Result<(usize, Opti
     Ok((message.bytes, stamp_of(&message)))
 }
 
-/// Passes on the stamps of earlier sends, oldest first.
-pub fn drain_send_stamps(stream: &TcpStream, mut on_stamp: impl FnMut(SystemTime)) {
+/// Empties the queue of send stamps, and returns the last one if that `is_wanted`.
+pub fn take_send_stamps(stream: &TcpStream, is_wanted: bool) -> Option<SystemTime> {
+    let mut last = None;
     loop {
-        let mut headers = MultiHeaders::<()>::preallocate(BATCH, Some(Vec::with_capacity(CONTROL_BYTES)));
+        let mut headers = MultiHeaders::<()>::preallocate(BATCH, is_wanted.then(|| vec![0; CONTROL_BYTES]));
         let mut no_payloads: [[IoSliceMut; 0]; BATCH] = Default::default();
         let messages = socket::recvmmsg(
             stream.as_raw_fd(),
@@ -53,9 +54,11 @@ pub fn drain_send_stamps(stream: &TcpStream, mut on_stamp: impl FnMut(SystemTime
             MsgFlags::MSG_ERRQUEUE,
             None,
         );
-        let Ok(messages) = messages else { return };
-        if messages.map(|message| stamp_of(&message).map(&mut on_stamp)).count() < BATCH {
-            return;
+        let Ok(messages) = messages else { return last };
+        let count;
+        (count, last) = messages.fold((0, last), |(count, _), message| (count + 1, stamp_of(&message)));
+        if count < BATCH {
+            return last;
         }
     }
 }

@@ -22,4 +22,6 @@ pub fn receive(stream: &TcpStream, buffer: &mut [u8]) -> io::Result<(usize, Opti
     Ok(((&*SockRef::from(stream)).read(buffer)?, None))
 }
 
-pub fn drain_send_stamps(_stream: &TcpStream, _on_stamp: impl FnMut(SystemTime)) {}
+pub fn take_send_stamps(_stream: &TcpStream, _is_wanted: bool) -> Option<SystemTime> {
+    None
+}

@@ -125,6 +125,11 @@ impl Options {
         self.seed
     }
 
+    /// The size of the level that these options generate.
+    pub fn cells(&self) -> i32 {
+        self.length * self.height.max(15)
+    }
+
     /// The zooms of the scene and of the enemies for an agent that names none.
     pub fn zooms(&self) -> (Zoom, Zoom) {
         (Zoom::from_level(self.scene_zoom), Zoom::from_level(self.enemy_zoom))
