@@ -114,6 +114,16 @@ XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX",
 }
 
 #[test]
+fn a_platform_in_row_14_is_not_taken_for_the_repeating_bottom_row() {
+    let file = format!("{}M\n%%%|%|%|%|%|%|%|%|%|%|%|%|%%%\n{}\n", "-\n".repeat(13), "|".repeat(29));
+    let level = text::read(&file, &Options::new(Y2011)).unwrap();
+    let mut model = WorldModel::new(&info(&level));
+    model.observe(&Observation::of(&World::start(&level), &level, &model::GRIDS));
+    assert_eq!(model.level().traits(0, 15), 0);
+    assert_eq!(astar_on(&level).status, Status::Won);
+}
+
+#[test]
 fn astar_climbs_a_ladder() {
     let rows = format!("{}-M------H-XX---F-\n{}", "--------H-XX-----\n".repeat(9), "X".repeat(17));
     assert_eq!(astar_on_drawing("", &rows).status, Status::Won);

@@ -172,7 +172,7 @@ impl Game {
         self.credit = self.credit.saturating_sub(plan.expansions);
         if !plan.reaches_goal {
             self.failures += u32::from(is_in_earnest);
-        } else if !plan.takes_harm && !(self.failures >= FLIES_BLIND_AFTER && self.flies_blind(&plan)) {
+        } else if !self.needs_licence(&plan) {
             self.failures = 0;
         }
         plan
@@ -195,7 +195,11 @@ impl Game {
         }
     }
 
-    fn flies_blind(&self, plan: &Plan) -> bool {
+    /// Whether a plan does what only failures allow, so that they must be remembered while it is followed.
+    fn needs_licence(&self, plan: &Plan) -> bool {
+        if plan.takes_harm || self.failures < FLIES_BLIND_AFTER {
+            return plan.takes_harm;
+        }
         let (map, mut world) = (self.model.map(), self.model.world().clone());
         plan.keys.iter().take(SAFE_TICKS as usize).any(|&keys| {
             world.tick(map.level(), keys);

@@ -134,12 +134,12 @@ impl Map {
         let (old, mut layout) = (self.level.layout(), Layout::new(width, height));
         for (column, row) in layout.cells() {
             layout.set_creature(column, row, old.creature(column, row));
-            let is_seen = self.knowledge_of(column, row) != Knowledge::Unseen && old.contains(column, row);
-            layout.set_tile(
-                column,
-                row,
-                if is_seen { old.tile(column, row) } else { self.guess(row, height) },
-            );
+            let tile = match self.knowledge_of(column, row) {
+                Knowledge::Unseen => self.guess(row, height),
+                _ if old.contains(column, row) => old.tile(column, row),
+                _ => tile::EMPTY,
+            };
+            layout.set_tile(column, row, tile);
         }
         layout.exit = old.exit;
         self.level = Level::new(layout, self.level.rules.clone());
@@ -191,7 +191,9 @@ impl Map {
         let (width, height) = (self.level.layout().width(), self.level.layout().height());
         let needed_width =
             if column + GUESSED_COLUMNS < width { width } else { 2 * (column + GUESSED_COLUMNS) };
-        let needed_height = if tile == tile::EMPTY { height } else { height.max(row + 1) };
+        // The bottom row repeats for ever, and the backdrop below a platform may not show.
+        let rows_below = i32::from(tile::traits(tile, self.level.rules.edition) & PLATFORM != 0);
+        let needed_height = if tile == tile::EMPTY { height } else { height.max(row + 1 + rows_below) };
         if (needed_width, needed_height) != (width, height) {
             self.resize(needed_width, needed_height);
         }

@@ -4,6 +4,8 @@ mod file;
 mod named;
 
 use std::{
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -30,7 +32,7 @@ pub enum SuiteError {
         "starting seed {seed} gives level {level} a length of {length}, which cannot be played; the nearest seed that works is {nearest}"
     )]
     UnplayableSeed { seed: i32, level: usize, length: i32, nearest: i32 },
-    #[error("the suite sets {0} itself")]
+    #[error("the suite sets some of the options `{0}` itself; its starting seed is set with --seed")]
     Overridden(String),
 }
 
@@ -76,9 +78,8 @@ impl LevelSpec {
 fn read_text(path: &Path) -> Result<String, SuiteError> {
     let failure = |reason: String| SuiteError::File { path: path.to_owned(), reason };
     let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map_err(|error| failure(error.to_string()))?;
-    std::io::Read::read_to_end(&mut std::io::Read::take(file, LARGEST_FILE + 1), &mut bytes)
-        .map_err(|error| failure(error.to_string()))?;
+    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    read.map_err(|error| failure(error.to_string()))?;
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(failure(format!("the file is larger than the limit of {LARGEST_FILE} bytes")));
     }
@@ -101,7 +102,7 @@ pub fn level_files(path: &Path) -> Result<Vec<PathBuf>, SuiteError> {
 
 /// What decides a ranking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(try_from = "String")]
 pub enum Scoring {
     /// Wins, then distance, then time left.
     #[default]
@@ -109,11 +110,22 @@ pub enum Scoring {
     /// The mean of the games' scores.
     MeanScore,
     /// The 2009 competition's score, then time left, kills and size.
-    #[serde(skip)]
     Competition2009,
     /// The total of the 2011 GamePlay track.
-    #[serde(skip)]
     GamePlay,
+}
+
+/// The rules that a suite file can choose.
+impl TryFrom<String> for Scoring {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        match name.trim().to_lowercase().as_str() {
+            "wins" => Ok(Self::Wins),
+            "mean-score" => Ok(Self::MeanScore),
+            _ => Err("the ranking is `wins` or `mean-score`"),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -138,7 +150,7 @@ impl Suite {
 fn combine(edition: Edition, own: &str, given: &str) -> Result<LevelSpec, SuiteError> {
     let combined = format!("{own} {given}");
     if Options::parse(edition, &combined)? != Options::parse(edition, &format!("{given} {own}"))? {
-        return Err(SuiteError::Overridden(format!("some of the options `{given}`")));
+        return Err(SuiteError::Overridden(given.to_owned()));
     }
     Ok(LevelSpec::generated(edition, &combined)?)
 }
