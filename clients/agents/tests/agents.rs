@@ -134,7 +134,7 @@ fn astar_wall_jumps_up_a_shaft() {
     let rows = format!(
         "{}{}-M--------XX---F-\n{}",
         "-----XX---XX-----\n".repeat(7),
-        "----------XX-----\n".repeat(1),
+        "----------XX-----\n",
         "X".repeat(17)
     );
     assert_eq!(astar_on_drawing("", &rows).status, Status::Won);

@@ -37,7 +37,7 @@ pub struct DaemonArgs {
     /// Connections that may be open at once
     #[arg(long, default_value = "4096", value_name = "N")]
     max_connections: NonZeroUsize,
-    /// Keep no record of the games
+    /// Keep no record of the games; this version keeps none in any case
     #[arg(long)]
     no_store: bool,
 }

@@ -1,6 +1,7 @@
 //! Playing every level with every entrant.
 
 use std::{
+    collections::HashSet,
     io,
     net::SocketAddr,
     sync::{
@@ -11,7 +12,7 @@ use std::{
 };
 
 use mariod_daemon::{Assignment, Limits, Noise};
-use mariod_protocol::{Clock, GameResult, Outcome};
+use mariod_protocol::{Clock, Edition, GameResult, Outcome};
 use tokio::{
     sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
     task::JoinSet,
@@ -58,6 +59,7 @@ impl Contest {
     ) -> io::Result<()> {
         let progress = Arc::new(Progress {
             contest: self.clone(),
+            editions: self.suite.levels.iter().map(|level| level.edition).collect(),
             dealt: self.entrants.iter().map(|_| 0.into()).collect(),
         });
         let (records, mut finished) = mpsc::unbounded_channel();
@@ -90,6 +92,7 @@ impl Contest {
 /// Which games have been dealt.
 pub(crate) struct Progress {
     pub contest: Arc<Contest>,
+    pub editions: HashSet<Edition>,
     /// Per entrant.
     dealt: Vec<AtomicUsize>,
 }

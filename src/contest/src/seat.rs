@@ -53,13 +53,13 @@ impl SeatHost {
         if wish.grids.iter().any(is_raw) {
             return Some("a contest allows only zooms 0, 1 and 2".into());
         }
-        let levels = &self.seat.progress.contest.suite.levels;
-        let other =
-            levels.iter().find(|level| wish.edition.is_some_and(|edition| edition != level.edition))?;
-        Some(format!(
-            "this contest has levels of the {} edition, which the agent does not play",
-            other.edition
-        ))
+        let other = self
+            .seat
+            .progress
+            .editions
+            .iter()
+            .find(|&&edition| wish.edition.is_some_and(|wished| wished != edition))?;
+        Some(format!("this contest has levels of the {other} edition, which the agent does not play"))
     }
 }
 

@@ -140,6 +140,13 @@ fn editing_the_grid_of_a_written_level_takes_effect() {
 }
 
 #[test]
+fn thin_ground_added_to_a_2009_level_is_solid() {
+    let file = text::write(&Options::parse(Y2009, "-ll 40").unwrap());
+    assert_ne!(read(Y2009, &file.replacen("-----", "---X-", 1)).traits(3, 0) & tile::SOLID, 0);
+    assert!(refusal(Y2009, &file.replacen("-----", "---H-", 1)).contains("ladders"));
+}
+
+#[test]
 fn ground_from_2011_is_solid_in_2009() {
     let level = read(Y2009, &text::write(&Options::parse(Y2011, "-le off").unwrap()));
     assert!(level.layout().cells().all(|(column, row)| level.layout().tile(column, row) != tile::GROUND));

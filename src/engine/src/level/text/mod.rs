@@ -34,8 +34,8 @@ pub fn read(text: &str, options: &Options) -> Result<Level, LevelFileError> {
     }
     let file = LevelFile::parse(text)?;
     let mut layout = file.layout;
-    if options.edition() == Edition::Y2009 && file.made_for != Some(Edition::Y2009) {
-        adapt_to_2009(&mut layout)?;
+    if options.edition() == Edition::Y2009 {
+        adapt_to_2009(&mut layout, file.made_for)?;
     }
     let mut level = Level::with_options(layout, options);
     level.rules.green_mushrooms_appear |= file.has_green_mushrooms && options.edition() == Edition::Y2011;
@@ -60,7 +60,7 @@ impl LevelFile {
     }
 }
 
-fn adapt_to_2009(layout: &mut Layout) -> Result<(), LevelFileError> {
+fn adapt_to_2009(layout: &mut Layout, made_for: Option<Edition>) -> Result<(), LevelFileError> {
     for (column, row) in layout.cells() {
         match layout.creature(column, row) {
             Some(Kind::WaveGoomba) => return Err(LevelFileError::Needs2011("wave goombas")),
@@ -70,7 +70,9 @@ fn adapt_to_2009(layout: &mut Layout) -> Result<(), LevelFileError> {
         match layout.tile(column, row) {
             tile::LADDER | tile::LADDER_TOP => return Err(LevelFileError::Needs2011("ladders")),
             // In 2009 bodies fall through this tile, and an exit marker would look like a wall.
-            tile::GROUND => layout.set_tile(column, row, tile::GROUND_TOP),
+            tile::GROUND if made_for != Some(Edition::Y2009) => {
+                layout.set_tile(column, row, tile::GROUND_TOP)
+            }
             tile::STORE_BLOCK => layout.set_tile(column, row, tile::COIN_BLOCK),
             tile::EXIT_MARKER => layout.set_tile(column, row, tile::EMPTY),
             _ => {}

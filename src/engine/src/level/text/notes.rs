@@ -171,7 +171,18 @@ impl LevelFile {
             .for_each(|tile| *tile = tile::GROUND);
         tiling::tile_walls(layout, level_type);
         if edition == Edition::Y2011 {
-            layout.place_2011_exit(layout.exit.column, layout.exit.row);
+            return layout.place_2011_exit(layout.exit.column, layout.exit.row);
+        }
+        // Ground too thin to get a crust would be hollow in 2009.
+        for (column, row) in layout.cells() {
+            let is_open = |&(right, down): &(i32, i32)| {
+                !tile::is_ground(layout.tile(column + right, (row + down).max(0)))
+            };
+            if layout.tile(column, row) == tile::GROUND
+                && [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().any(is_open)
+            {
+                layout.set_tile(column, row, tile::GROUND_TOP);
+            }
         }
     }
 
