@@ -29,8 +29,8 @@ const UNTIMED_BUDGET: Duration = Duration::from_secs(10);
 const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.2, crowding: 1.0, harm: None };
 /// After a failure these take turns.
 const THOROUGH: [Style; 3] = [
-    Style { stride: 3, haste: 0.2, greed: 3.0, crowding: 16.0, harm: None },
-    Style { stride: 2, haste: 0.2, greed: 3.0, crowding: 8.0, harm: None },
+    Style { stride: 3, haste: 0.6, greed: 3.0, crowding: 16.0, harm: None },
+    Style { stride: 2, haste: 0.6, greed: 3.0, crowding: 8.0, harm: None },
     Style { stride: 1, haste: 0.5, greed: 2.0, crowding: 4.0, harm: None },
 ];
 const SURVIVAL: Style = Style { stride: 1, haste: -1.0, greed: 0.0, crowding: 2.0, harm: Some(200.0) };
@@ -44,14 +44,15 @@ const SHORT_SEARCH: u32 = 200;
 const FIRST_SEARCH: u32 = 1500;
 const LONG_SEARCH: u32 = 5000;
 const DEEP_SEARCH: u32 = 50_000;
-const CREDIT_PER_TICK: u32 = 1000;
-const MOST_CREDIT: u32 = 300_000;
+const CREDIT_PER_TICK: u32 = 2000;
+const MOST_CREDIT: u32 = 700_000;
 
 // Failed searches in a row after which the agent does what it would rather not.
 const THINKS_DEEP_AFTER: u32 = 4;
 const FLIES_BLIND_AFTER: u32 = 4;
 const PROBES_AFTER: u32 = 5;
-const TAKES_HARM_AFTER: u32 = 7;
+const LOSES_HOPE_AFTER: u32 = 20;
+const TAKES_HARM_AFTER: u32 = 10;
 
 pub struct AStar {
     search: Search,
@@ -119,7 +120,8 @@ impl Game {
         self.model.observe(seen);
         self.plan.drain(..self.plan.len().min(seen.tick.saturating_sub(next_tick) as usize));
         self.route.update(&self.model);
-        self.credit = (self.credit + CREDIT_PER_TICK).min(MOST_CREDIT);
+        let earned = if self.failures < LOSES_HOPE_AFTER { CREDIT_PER_TICK } else { CREDIT_PER_TICK / 8 };
+        self.credit = (self.credit + earned).min(MOST_CREDIT);
         if self.model.world().counters.hidden_blocks > blocks_found {
             self.failures = self.failures.min(FLIES_BLIND_AFTER);
         }

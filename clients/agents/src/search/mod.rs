@@ -21,7 +21,7 @@ const UNSAFE: f32 = 1e6;
 /// What killing a frozen creature is worth to a plan that finds no way past them yet.
 const CLEARING: f32 = 3.0;
 /// What each tick costs such a plan.
-const DAWDLING: f32 = 0.04;
+const DAWDLING: f32 = 0.15;
 /// The clock is looked at once in this many expansions.
 const CLOCK_INTERVAL: u32 = 32;
 /// A plan that falls short of its goal should at least keep Mario alive for this many ticks.
