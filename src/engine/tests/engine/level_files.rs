@@ -142,8 +142,8 @@ fn editing_the_grid_of_a_written_level_takes_effect() {
 #[test]
 fn thin_ground_added_to_a_2009_level_is_solid() {
     let file = text::write(&Options::parse(Y2009, "-ll 40").unwrap());
-    assert_ne!(read(Y2009, &file.replacen("-----", "---X-", 1)).traits(3, 0) & tile::SOLID, 0);
-    assert!(refusal(Y2009, &file.replacen("-----", "---H-", 1)).contains("ladders"));
+    assert_ne!(read(Y2009, &file.replacen("--M-", "--MX", 1)).traits(3, 0) & tile::SOLID, 0);
+    assert!(refusal(Y2009, &file.replacen("--M-", "--MH", 1)).contains("ladders"));
 }
 
 #[test]
