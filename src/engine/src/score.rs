@@ -77,13 +77,6 @@ impl Tally {
         }
     }
 
-    pub fn basic_score(&self, edition: Edition) -> f64 {
-        let status_points = if edition == Edition::Y2009 { 5000.0 } else { 1024.0 };
-        f64::from(self.distance) - f64::from(self.time_spent)
-            + f64::from(self.coins)
-            + status_points * f64::from(self.status as u8)
-    }
-
     /// 2011's weighted score. In mid-episode it includes 2,048 points for the status "running".
     pub fn weighted_score(&self) -> i32 {
         let terms = [

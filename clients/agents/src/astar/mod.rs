@@ -39,7 +39,7 @@ const HARM: f32 = 100.0;
 /// With this many ticks planned, a hard search can wait.
 const LONG_PLAN: usize = 32;
 
-// Expansions. Long searches draw on a credit that each tick adds to, which bounds the mean answer time.
+// Expansions. Long searches onward draw on a credit that each tick adds to; searches for safety do not.
 const SHORT_SEARCH: u32 = 200;
 const FIRST_SEARCH: u32 = 1500;
 const LONG_SEARCH: u32 = 5000;

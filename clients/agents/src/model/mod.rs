@@ -57,11 +57,6 @@ impl WorldModel {
         &self.world
     }
 
-    /// The keys that were sent, or others if they explain the last observation better.
-    pub fn applied_keys(&self) -> Keys {
-        self.applied
-    }
-
     /// Notes the answer to the last observation.
     pub fn acted(&mut self, keys: Keys) {
         self.sent = keys;
