@@ -3,6 +3,9 @@
 mod agent;
 mod args;
 mod compete;
+mod draw;
+mod evolve;
+mod experiment;
 mod level;
 mod output;
 mod runtime;
@@ -40,6 +43,13 @@ enum Command {
     Compete(compete::Args),
     /// Play on a daemon with a built-in agent
     Agent(agent::Args),
+    /// Draw a level as a PNG, or a game as a GIF
+    Draw(draw::Args),
+    /// Train a NEAT controller
+    Evolve(evolve::Args),
+    /// Rerun a paper's experiments
+    #[command(subcommand)]
+    Experiment(experiment::Paper),
     /// Find out whether levels can be won
     Solve(solve::Args),
     /// Print a generated level as a level file
@@ -54,6 +64,9 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(args, cli.log),
         Command::Compete(args) => compete::run(args, cli.log),
         Command::Agent(args) => agent::run(args),
+        Command::Draw(args) => draw::run(args, cli.log),
+        Command::Evolve(args) => evolve::run(args, cli.log),
+        Command::Experiment(paper) => experiment::run(paper, cli.log),
         Command::Solve(args) => solve::run(args),
         Command::Level(args) => level::run(args),
         Command::Trace(args) => trace::run(args),

@@ -34,7 +34,7 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
     writeln!(io::stdout(), "listening on {}", listener.local_addr()?)?;
     tracing::info!("clock: {}", clock.map_or("untimed".into(), |clock| clock.to_string()));
 
-    let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only);
+    let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only, None);
     mariod_daemon::serve(&listener, args.daemon.limits(), new_host, interruption).await;
     tracing::info!("stopped");
     Ok(())

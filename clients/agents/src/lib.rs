@@ -3,8 +3,12 @@
 //! Agents get no favours: they see what the edition showed every agent, and are never told the seed.
 
 mod astar;
+pub mod learning;
+pub mod mcts;
 pub mod model;
+pub mod neat;
 mod reflex;
+pub mod robust;
 pub mod search;
 
 pub use astar::AStar;

@@ -39,6 +39,9 @@ pub trait Agent {
 
     /// The keys for the next tick.
     fn act(&mut self, observation: &Observation) -> Keys;
+
+    /// The game is over. The clock is not running.
+    fn finish(&mut self, _result: &GameResult) {}
 }
 
 /// The address that a contest has given this process, or else the daemon's default.
@@ -69,7 +72,10 @@ impl Client {
                 ServerMessage::Observation(seen) => {
                     self.connection.send(&ClientMessage::Act(agent.act(&seen)))?
                 }
-                ServerMessage::GameOver { result, .. } => return Ok(Some(*result)),
+                ServerMessage::GameOver { result, .. } => {
+                    agent.finish(&result);
+                    return Ok(Some(*result));
+                }
                 ServerMessage::Error(refusal) => return Err(refusal.into()),
                 ServerMessage::Finished => return Ok(None),
             }

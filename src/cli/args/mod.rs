@@ -3,6 +3,7 @@
 mod daemon;
 mod levels;
 mod options;
+pub mod web;
 
 pub use daemon::{DaemonArgs, resolve};
 pub use levels::{LevelArgs, SuiteArgs};

@@ -80,11 +80,12 @@ impl Contest {
     pub(crate) fn assignment(&self, level: usize, warms_up: bool) -> Assignment {
         let noise = (self.noise > 0.0).then(|| Noise::new(self.noise, level as u64));
         Assignment {
-            level: Arc::new(self.suite.levels[level].build()),
             clock: self.clock,
             warms_up,
             noise,
             contest: true,
+            allows_look_ahead: false,
+            ..Assignment::new(Arc::new(self.suite.levels[level].build()))
         }
     }
 }
@@ -134,10 +135,12 @@ impl Job {
                     && let Some(level) = self.progress.take_level(entrant)
                 {
                     let outcome = if stint.has_misbehaved { Outcome::BadMessage } else { Outcome::Crashed };
-                    let result = mariod_daemon::unplayed_result(
+                    let result = mariod_daemon::result_of(
                         self.progress.contest.assignment(level, false),
-                        outcome,
-                    );
+                        &[],
+                        Some(outcome),
+                    )
+                    .expect("a forfeit ends a game");
                     let _ = self.records.send(GameRecord { entrant, level, result });
                 }
             }

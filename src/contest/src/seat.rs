@@ -81,7 +81,7 @@ impl Host for SeatHost {
         Ok(Some(self.seat.progress.contest.assignment(level, self.seat.may_warm_up.swap(false, Relaxed))))
     }
 
-    fn game_over(&mut self, result: &GameResult) {
+    fn game_over(&mut self, result: &GameResult, _: mariod_daemon::Recording) {
         self.tell(Event::Over { level: self.level, result: result.clone() });
         self.seat.is_playing.store(false, Relaxed);
     }

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, sync::Arc};
 use mariod_engine::{Level, Options, level::text};
 use mariod_protocol::{Clock, Edition, ErrorCode, GameResult, Play, Refusal};
 
-use crate::Noise;
+use crate::{Noise, Recording};
 
 const LARGE_LEVEL_CELLS: i32 = 30_000;
 
@@ -18,15 +18,42 @@ pub struct Assignment {
     pub warms_up: bool,
     pub noise: Option<Noise>,
     pub contest: bool,
+    /// The game ends as out of time after this many ticks in which Mario gets no further.
+    pub stall_limit: Option<u32>,
+    pub allows_look_ahead: bool,
 }
+
+impl Assignment {
+    /// An untimed game outside any contest.
+    pub fn new(level: Arc<Level>) -> Self {
+        Self {
+            level,
+            clock: None,
+            warms_up: false,
+            noise: None,
+            contest: false,
+            stall_limit: None,
+            allows_look_ahead: true,
+        }
+    }
+}
+
+/// Takes each finished game of an open daemon. It must not block.
+pub type GameSink = Arc<dyn Fn(SocketAddr, Play, &GameResult, Recording) + Send + Sync>;
 
 /// The other side of one connection's games.
 pub trait Host: Send + 'static {
+    /// Called once, with the token of a native hello or the whole first line of a classic client. The error is
+    /// the reason to turn the client away.
+    fn admit(&mut self, _credential: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The game to play when the client asks for `wish`; `None` if there are no more.
     fn next_game(&mut self, wish: &Play) -> Result<Option<Assignment>, Refusal>;
 
     /// Called once for each assignment, as soon as its game is decided.
-    fn game_over(&mut self, result: &GameResult);
+    fn game_over(&mut self, result: &GameResult, recording: Recording);
 
     /// The connection has ended because the client broke the protocol.
     fn bad_message(&mut self, _reason: &str) {}
@@ -38,11 +65,13 @@ pub struct OpenHost {
     clock: Option<Clock>,
     allows_untimed: bool,
     has_played: bool,
+    sink: Option<GameSink>,
+    wish: Play,
 }
 
 impl OpenHost {
-    pub fn new(peer: SocketAddr, clock: Option<Clock>, allows_untimed: bool) -> Self {
-        Self { peer, clock, allows_untimed, has_played: false }
+    pub fn new(peer: SocketAddr, clock: Option<Clock>, allows_untimed: bool, sink: Option<GameSink>) -> Self {
+        Self { peer, clock, allows_untimed, has_played: false, sink, wish: Play::default() }
     }
 }
 
@@ -56,18 +85,20 @@ impl Host for OpenHost {
         }
         let level =
             build_level(wish.edition.unwrap_or(Edition::Y2009), &wish.options, wish.level.as_deref())?;
+        self.wish.clone_from(wish);
         Ok(Some(Assignment {
-            level: Arc::new(level),
             clock: self.clock.filter(|_| !wish.untimed),
             warms_up: !std::mem::replace(&mut self.has_played, true),
-            noise: None,
-            contest: false,
+            ..Assignment::new(Arc::new(level))
         }))
     }
 
-    fn game_over(&mut self, result: &GameResult) {
+    fn game_over(&mut self, result: &GameResult, recording: Recording) {
         let GameResult { outcome, score, ticks, missed_ticks, .. } = result;
         tracing::info!(peer = %self.peer, %outcome, score, ticks, missed_ticks, "game over");
+        if let Some(sink) = &self.sink {
+            sink(self.peer, std::mem::take(&mut self.wish), result, recording);
+        }
     }
 }
 

@@ -9,12 +9,14 @@ mod connection;
 mod host;
 mod link;
 mod noise;
+mod recording;
 mod referee;
 mod server;
 mod session;
 mod window;
 
-pub use host::{Assignment, Host, OpenHost, build_level};
+pub use host::{Assignment, GameSink, Host, OpenHost, build_level};
 pub use noise::Noise;
-pub use referee::unplayed_result;
+pub use recording::Recording;
+pub use referee::result_of;
 pub use server::{Limits, bind, serve};

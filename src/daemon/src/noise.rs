@@ -15,6 +15,11 @@ impl Noise {
         Self { probability, random: ChaCha8Rng::seed_from_u64(seed) }
     }
 
+    /// The same with a seed that cannot be guessed.
+    pub fn with_key(probability: f64, key: [u8; 32]) -> Self {
+        Self { probability, random: ChaCha8Rng::from_seed(key) }
+    }
+
     pub(crate) fn apply(&mut self, keys: Keys) -> Keys {
         let (draw, replacement) = self.random.random::<(f64, u8)>();
         if draw < self.probability { Keys::from_low_bits(replacement).without(Keys::UP) } else { keys }

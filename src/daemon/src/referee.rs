@@ -5,10 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mariod_engine::{Keys, Level, Status, World};
+use mariod_engine::{Keys, Level, Status, World, cell};
 use mariod_protocol::{AnswerTimes, Clock, GameResult, Late, Outcome};
 
-use crate::{Assignment, Noise, window::Window};
+use crate::{Assignment, Noise, Recording, window::Window};
 
 /// Under the rule of the mean, a single answer may take this many budgets: 10.5 s at 42 ms.
 const PATIENCE_IN_BUDGETS: u32 = 250;
@@ -16,6 +16,7 @@ const PATIENCE_IN_BUDGETS: u32 = 250;
 pub(crate) struct Referee {
     pub level: Arc<Level>,
     pub world: World,
+    pub recording: Recording,
     clock: Option<Clock>,
     warms_up: bool,
     noise: Option<Noise>,
@@ -31,6 +32,9 @@ pub(crate) struct Referee {
     /// What the rule of the mean holds against the agent: doubt and warming up are left out.
     charged_time: Duration,
     forfeit: Option<Outcome>,
+    stall_limit: Option<u32>,
+    /// The furthest column reached, and the tick at which it was.
+    furthest: (i32, u32),
 }
 
 impl Referee {
@@ -38,6 +42,7 @@ impl Referee {
         Self {
             world: World::start(&game.level),
             level: game.level,
+            recording: Recording::default(),
             clock: game.clock,
             warms_up: game.warms_up,
             noise: game.noise,
@@ -51,6 +56,8 @@ impl Referee {
             longest_time: Duration::ZERO,
             charged_time: Duration::ZERO,
             forfeit: None,
+            stall_limit: game.stall_limit,
+            furthest: (0, 0),
         }
     }
 
@@ -98,6 +105,7 @@ impl Referee {
             self.missed_ticks += 1;
             self.missed_since_asked += 1;
             if is_forgiven {
+                self.recording.unanswered.push(self.recording.keys.len() as u32);
                 self.tick();
             } else {
                 self.forfeit = Some(Outcome::Late);
@@ -133,6 +141,7 @@ impl Referee {
         let time = if is_doubtful { least } else { most };
         self.doubtful_ticks += u32::from(is_doubtful);
         self.answers += 1;
+        self.recording.answer_us.push(time.as_micros().try_into().unwrap_or(u32::MAX));
         self.total_time += time;
         self.longest_time = self.longest_time.max(time);
         let warm_up = self.clock.filter(|_| self.warms_up).map_or(0, |clock| clock.first_budget_us);
@@ -142,6 +151,13 @@ impl Referee {
     fn tick(&mut self) {
         let keys = self.noise.as_mut().map_or(self.held, |noise| noise.apply(self.held));
         self.world.tick(&self.level, keys);
+        self.recording.keys.push(keys);
+        let column = cell(self.world.mario.x);
+        if column > self.furthest.0 {
+            self.furthest = (column, self.world.ticks);
+        } else if self.stall_limit.is_some_and(|limit| self.world.ticks - self.furthest.1 >= limit) {
+            self.give_up(Outcome::OutOfTime);
+        }
     }
 
     /// Ends a running game as a loss.
@@ -177,9 +193,19 @@ impl Referee {
     }
 }
 
-/// The result of a game that its agent never turned up for.
-pub fn unplayed_result(game: Assignment, outcome: Outcome) -> GameResult {
-    Referee { forfeit: Some(outcome), ..Referee::new(game) }.result()
+/// The result of applying `keys` with no agent and no clock running, and then of `forfeit` if there is one. `None`
+/// if the keys outlast the game, or leave it undecided.
+pub fn result_of(game: Assignment, keys: &[Keys], forfeit: Option<Outcome>) -> Option<GameResult> {
+    let mut referee = Referee::new(game);
+    for &keys in keys {
+        if referee.is_over() {
+            return None;
+        }
+        referee.held = keys;
+        referee.tick();
+    }
+    referee.forfeit = forfeit.or(referee.forfeit);
+    referee.is_over().then(|| referee.result())
 }
 
 fn micros(count: u32) -> Duration {

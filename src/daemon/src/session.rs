@@ -139,7 +139,7 @@ impl<H: Host> Drop for Session<H> {
 /// Returns whether the game is over.
 fn report_if_over(game: &mut Game, host: &mut impl Host) -> bool {
     if game.referee.is_over() && !std::mem::replace(&mut game.is_reported, true) {
-        host.game_over(&game.referee.result());
+        host.game_over(&game.referee.result(), std::mem::take(&mut game.referee.recording));
     }
     game.is_reported
 }

@@ -10,7 +10,7 @@ const BUDGET: Duration = Duration::from_millis(42);
 
 fn assignment(edition: Edition, options: &str, clock: Option<Clock>) -> Assignment {
     let level = Arc::new(Level::generate(&Options::parse(edition, options).unwrap()));
-    Assignment { level, clock, warms_up: false, noise: None, contest: false }
+    Assignment { clock, ..Assignment::new(level) }
 }
 
 /// A referee whose observation left at the instant returned.

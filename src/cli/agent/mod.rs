@@ -1,3 +1,10 @@
+pub mod ga;
+pub mod learner;
+pub mod mcts;
+pub mod neat;
+pub mod replay;
+pub mod robust;
+
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -54,13 +61,33 @@ pub enum BuiltIn {
     },
     /// Searches its model of the world for the quickest safe way
     Astar,
+    /// Monte Carlo tree search, as in "Monte Mario"
+    Mcts(mcts::Args),
+    /// Plans for keys that may not arrive
+    Robust(robust::Args),
+    /// Presses the keys of a replay file
+    Replay(replay::Args),
+    /// Plays with an evolved network
+    Neat(neat::Args),
+    /// Learns a level with a genetic algorithm; for `mariod learn`
+    Ga(ga::Args),
+    /// Learns a level by mapping it and planning for score; for `mariod learn`
+    Learner(learner::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
+    let connect = || Client::connect(&args.connect).with_context(advice);
     let mut agent: Box<dyn Agent> = match args.agent {
         BuiltIn::Forward => Box::new(Forward),
         BuiltIn::Random { seed } => Box::new(Random::new(seed)),
         BuiltIn::Astar => Box::new(AStar::default()),
+        BuiltIn::Mcts(flags) => flags.agent()?,
+        BuiltIn::Robust(flags) => flags.agent()?,
+        BuiltIn::Replay(flags) => flags.agent()?,
+        BuiltIn::Neat(flags) => flags.agent()?,
+        BuiltIn::Ga(flags) => return flags.run(&mut connect()?),
+        BuiltIn::Learner(flags) => return flags.run(&mut connect()?),
     };
     let read =
         |path: PathBuf| LevelSpec::from_file(args.edition.unwrap_or(Edition::Y2009), &args.options, &path);
@@ -74,9 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         untimed: args.untimed,
     };
 
-    let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
-    let mut client = Client::connect(&args.connect).with_context(advice)?;
-    let result = client.play_all(&game, &mut *agent)?;
+    let result = connect()?.play_all(&game, &mut *agent)?;
     match result {
         Some(result) if args.json => output::print_json(&ResultJson::from(&result))?,
         Some(result) => {

@@ -1,0 +1,1 @@
+//! Planning under noise.

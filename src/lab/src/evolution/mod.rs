@@ -1,0 +1,1 @@
+//! Training and breeding NEAT controllers.

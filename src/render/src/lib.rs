@@ -1,0 +1,1 @@
+//! A world or a level as pixels.

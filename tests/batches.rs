@@ -1,0 +1,1 @@
+//! Many games on one connection, saved states and look-ahead.

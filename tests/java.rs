@@ -1,0 +1,1 @@
+//! The Java library and bridge.

@@ -1,0 +1,1 @@
+//! The mcts agent and its experiments.

@@ -1,0 +1,1 @@
+//! Evolving and playing genomes.
