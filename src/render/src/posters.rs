@@ -1,0 +1,138 @@
+//! A whole level, with the games played on it.
+
+use std::{fmt, ops::Range};
+
+use mariod_engine::{Kind, Level, Sprite, World};
+
+use crate::{
+    FRAME_HEIGHT, FRAME_WIDTH, Picture, Point, Scene, Scenery, Secrets,
+    art::drawing,
+    font,
+    palette::{self, Colour, INK, RED, WHITE},
+};
+
+/// In pixels.
+pub const LARGEST_POSTER: i64 = 1 << 28;
+const LEGEND_LINE: i32 = 16;
+const LEGEND_ENTRIES: usize = 28;
+
+/// How a trail ends, which decides its mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won,
+    Died,
+    /// Out of time, late or gone.
+    Stopped,
+}
+
+/// The way that Mario went in one game.
+#[derive(Clone, Debug)]
+pub struct Trail {
+    /// Trails of one name share a colour.
+    pub name: String,
+    /// Where his feet were at each tick.
+    pub points: Vec<Point>,
+    pub ending: Ending,
+    /// Paths that the agent considered along the way.
+    pub considered: Vec<Vec<Point>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct TooLarge(pub i64);
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the picture would have {} pixels, and the limit is {LARGEST_POSTER}", self.0)
+    }
+}
+
+impl std::error::Error for TooLarge {}
+
+/// Draws `columns` of the level, which must be some of its own, at `scale` times their size.
+pub fn poster(level: &Level, columns: Range<i32>, trails: &[Trail], scale: i32) -> Result<Picture, TooLarge> {
+    let layout = level.layout();
+    let (left, width, height) = (16 * columns.start, 16 * columns.len() as i32, 16 * layout.height());
+    let pixels = i64::from(width) * i64::from(height) * i64::from(scale).pow(2);
+    if pixels > LARGEST_POSTER {
+        return Err(TooLarge(pixels));
+    }
+    let scenery = Scenery::new(level, Secrets::Shown);
+    let backdrops = (left..left + width).step_by(FRAME_WIDTH as usize);
+    let behind =
+        backdrops.map(|x| scenery.backdrop(x, height - FRAME_HEIGHT)).chain([scenery.flag()]).collect();
+    let mut scene = Scene { camera: (left, 0), behind, before: Vec::new() };
+    layout
+        .creatures(columns)
+        .for_each(|(column, row, kind)| scene.add_sprite(&waiting(kind, column, row), 0));
+    scene.add_mario(&World::unplayed(level));
+    let mut picture = Picture::new(width, height, scenery.sky());
+    scene.paint(&mut picture, &scenery, |column, row| layout.tile(column, row));
+
+    let mut names: Vec<&str> = Vec::new();
+    let mut colour_of = |name| {
+        let number = names.iter().position(|&known| known == name).unwrap_or(names.len());
+        names.extend((number == names.len()).then_some(name));
+        palette::trail(number)
+    };
+    let coloured: Vec<_> = trails.iter().map(|trail| (trail, colour_of(trail.name.as_str()))).collect();
+    draw_trails(&mut picture, left, &coloured);
+    Ok(with_legend(picture, &names).enlarged(scale))
+}
+
+/// A creature in the cell of its spawn point.
+fn waiting(kind: Kind, column: i32, row: i32) -> Sprite {
+    let (x, y) = match kind {
+        Kind::Plant => (16, -5),
+        Kind::Princess => (-8, 15),
+        _ => (8, 15),
+    };
+    Sprite::new(kind, (16 * column + x) as f32, (16 * row + y) as f32, -1)
+}
+
+fn draw_trails(picture: &mut Picture, left: i32, trails: &[(&Trail, Colour)]) {
+    // At the height of his middle, a trail stays clear of the ground.
+    let place = |&(x, y): &Point| (x - left as f32, y - 6.0);
+    for &(trail, colour) in trails {
+        trail.considered.iter().for_each(|path| picture.stroke(path.iter().map(place), 1, colour));
+    }
+    for (trail, _) in trails {
+        picture.stroke(trail.points.iter().map(place), 4, WHITE);
+    }
+    for &(trail, colour) in trails {
+        picture.stroke(trail.points.iter().map(place), 2, colour);
+    }
+    let marks = ["star", "cross", "clock"].map(drawing);
+    for &(trail, colour) in trails {
+        let mark = marks[trail.ending as usize].clone().recoloured(&[(RED, colour)]);
+        if let Some((x, y)) =
+            trail.points.last().map(place).filter(|&(x, _)| x >= 0.0 && x <= picture.width() as f32)
+        {
+            // A fall into a pit ends below the picture.
+            let corner = |middle: f32, size: i32| (middle as i32).min(size - 7).max(6) - 6;
+            picture.paste(&mark, corner(x, picture.width()), corner(y, picture.height()));
+        }
+    }
+}
+
+fn with_legend(picture: Picture, names: &[&str]) -> Picture {
+    if names.is_empty() {
+        return picture;
+    }
+    let (mut x, mut y) = (4, picture.height());
+    let place = |name: &&str| {
+        let width = 30 + font::width(name, 2);
+        if x > 4 && x + width > picture.width() {
+            (x, y) = (4, y + LEGEND_LINE);
+        }
+        x += width;
+        (x - width, y)
+    };
+    let places: Vec<_> = names.iter().take(LEGEND_ENTRIES).map(place).collect();
+    let mut whole = Picture::new(picture.width(), y + LEGEND_LINE, WHITE);
+    whole.paste(&picture, 0, 0);
+    for (number, (name, (x, y))) in names.iter().zip(places).enumerate() {
+        whole.fill(x, y + 6, 14, 4, palette::trail(number));
+        whole.write(name, x + 18, y + 3, 2, INK);
+    }
+    whole
+}
