@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, Edition, GameResult, GridShape, GridSpec, Keys, Observation};
+use crate::{
+    Batch, Clock, Edition, Explained, Forecast, GameResult, GridShape, GridSpec, Keys, Lesson, LookAhead,
+    Observation, Sequence, Steps, Trial, Trials,
+};
 
 /// The most grids that one observation carries.
 pub const MAX_GRIDS: usize = 16;
@@ -14,6 +17,27 @@ pub enum ClientMessage {
     Play(Play),
     /// Answers the last observation.
     Act(Keys),
+    /// The same, with the paths that the agent considered.
+    ActExplained(Explained),
+    /// Tries keys from the current tick. The clock keeps running.
+    LookAhead(LookAhead),
+    /// Keeps the state of an untimed game in this slot, until another game starts.
+    Save(u16),
+    /// Returns to the state in this slot. From then on the game is not recorded.
+    Restore(u16),
+    /// Asks for the screen of this game of a batch, or with 0 of a single untimed game.
+    Picture(u32),
+    /// Starts many untimed games, giving up any that is running.
+    Batch(Batch),
+    /// Steps the batch, with one entry for each game.
+    Step(Sequence),
+    /// Asks which level is to be learnt. It stays the same until `Play` starts its final game. An open
+    /// daemon takes the level from the wish.
+    Learn(Play),
+    /// Starts a practice game that is played tick by tick, with these grids.
+    Practice(Vec<GridSpec>),
+    /// Plays whole practice games: all of them, or none.
+    Submit(Trials),
 }
 
 /// The game that a client wants. A contest chooses the level and the clock itself.
@@ -43,8 +67,26 @@ pub enum ServerMessage {
         result: Box<GameResult>,
     },
     Error(Refusal),
-    /// A contest's answer to `Play` when the entrant has played all its games.
+    /// A contest's answer to `Play` or `Learn` when the entrant has played all its games.
     Finished,
+    /// The answer to `LookAhead`, in the order of its sequences.
+    Forecasts(Vec<Forecast>),
+    Saved,
+    Picture(Picture),
+    /// The answer to `Step`. It also follows the `Start` that answers `Batch`.
+    Steps(Steps),
+    Lesson(Lesson),
+    /// The answer to `Submit`, in the order of its sequences.
+    Trials(Vec<Trial>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    /// Red, green and blue of each pixel, row after row from the top.
+    #[serde(with = "serde_bytes")]
+    pub rgb: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +110,10 @@ impl Refusal {
     pub fn new(code: ErrorCode, message: impl ToString) -> Self {
         Self { code, message: message.to_string() }
     }
+
+    pub fn quota_spent(asked: usize, left: u32) -> Self {
+        Self::new(ErrorCode::QuotaSpent, format!("too many practice games: {asked} asked for, {left} left"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +125,10 @@ pub enum ErrorCode {
     BadLevel,
     /// The operator or the contest does not allow it.
     Forbidden,
-    /// An `Act` while no game is running.
+    /// The message needs a game, a batch or a saved state that is not there.
     NoGame,
+    /// The request is past a stated limit. A smaller one may succeed.
+    TooLarge,
+    /// More practice games than are left, or any after the time for learning.
+    QuotaSpent,
 }

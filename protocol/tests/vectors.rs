@@ -61,14 +61,16 @@ fn json_allows_blank_lines_and_cr_lf() {
 #[test]
 fn bad_input_is_an_error_that_names_its_cause() {
     let blank_lines = vec![b'\n'; MAX_CLIENT_MESSAGE + 1];
-    let cases: [(Encoding, &[u8], &str); 8] = [
+    let cases: [(Encoding, &[u8], &str); 10] = [
         (Encoding::Json, b"{\"act\":64}\n", "keys 64"),
         (Encoding::Json, b"{\"play\":{\"option\":\"\"}}\n", "unknown field `option`"),
         (Encoding::Json, b"{\"jump\":1}\n", "unknown variant `jump`"),
         (Encoding::Json, &blank_lines, "longer than the limit"),
         (Encoding::Bincode, b"\xff\xff\xff\xff", "longer than the limit"),
         (Encoding::Bincode, b"\x06\0\0\0\x01\0\0\0\x02\x00", "1 bytes left over"),
-        (Encoding::Bincode, b"\x04\0\0\0\x09\0\0\0", "not a valid message"),
+        (Encoding::Bincode, b"\x04\0\0\0\x63\0\0\0", "not a valid message"),
+        (Encoding::Bincode, b"\x0e\0\0\0\x08\0\0\0\x02\0\0\0\0\0\0\0\x02\x40", "keys 64"),
+        (Encoding::Json, b"{\"step\":\"22\"}\n", "expected a sequence"),
         // A string that claims to be longer than memory.
         (Encoding::Bincode, b"\x0d\0\0\0\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff\x7f", "not a valid message"),
     ];

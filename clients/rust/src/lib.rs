@@ -20,11 +20,13 @@
 //! # Ok::<(), mariod_client::Error>(())
 //! ```
 
+mod client;
 mod connection;
+mod learning;
 
-use std::net::ToSocketAddrs;
-
+pub use client::{Client, Turn};
 pub use connection::{Connection, Error};
+pub use learning::{Learner, Practice};
 pub use mariod_protocol::*;
 
 /// Something that chooses keys.
@@ -40,6 +42,12 @@ pub trait Agent {
     /// The keys for the next tick.
     fn act(&mut self, observation: &Observation) -> Keys;
 
+    /// The paths that the last `act` weighed, the chosen one first, for pictures. It is called, on the clock,
+    /// only after [`Client::send_paths`]. [`MAX_POINTS_IN_ANSWER`] points are kept.
+    fn considered(&self) -> Vec<Path> {
+        Vec::new()
+    }
+
     /// The game is over. The clock is not running.
     fn finish(&mut self, _result: &GameResult) {}
 }
@@ -47,48 +55,4 @@ pub trait Agent {
 /// The address that a contest has given this process, or else the daemon's default.
 pub fn default_address() -> String {
     std::env::var(ADDRESS_VARIABLE).unwrap_or_else(|_| DEFAULT_ADDRESS.to_owned())
-}
-
-/// Plays whole games. For one step at a time, use a [`Connection`].
-pub struct Client {
-    connection: Connection,
-    is_in_contest: bool,
-}
-
-impl Client {
-    pub fn connect(address: impl ToSocketAddrs) -> Result<Self, Error> {
-        Ok(Self { connection: Connection::open(address, Encoding::Bincode)?, is_in_contest: false })
-    }
-
-    /// Plays one game, with the agent's grids. `None` means that a contest has no more games for it.
-    pub fn play(&mut self, game: &Play, agent: &mut dyn Agent) -> Result<Option<GameResult>, Error> {
-        self.connection.send(&ClientMessage::Play(Play { grids: agent.grids(), ..game.clone() }))?;
-        loop {
-            match self.connection.receive()? {
-                ServerMessage::Start(game) => {
-                    self.is_in_contest = game.contest;
-                    agent.start(&game);
-                }
-                ServerMessage::Observation(seen) => {
-                    self.connection.send(&ClientMessage::Act(agent.act(&seen)))?
-                }
-                ServerMessage::GameOver { result, .. } => {
-                    agent.finish(&result);
-                    return Ok(Some(*result));
-                }
-                ServerMessage::Error(refusal) => return Err(refusal.into()),
-                ServerMessage::Finished => return Ok(None),
-            }
-        }
-    }
-
-    /// Plays `game` on an open daemon and returns its result, or plays every game of a contest.
-    pub fn play_all(&mut self, game: &Play, agent: &mut dyn Agent) -> Result<Option<GameResult>, Error> {
-        loop {
-            let result = self.play(game, agent)?;
-            if result.is_none() || !self.is_in_contest {
-                return Ok(result);
-            }
-        }
-    }
 }

@@ -16,7 +16,7 @@ use crate::{
     Host,
     codec::{Close, Codec, Decoded},
     link::Link,
-    session::Session,
+    session::{Reply, Session},
     window::Window,
 };
 
@@ -42,7 +42,10 @@ struct Connection<H: Host> {
     codec: Codec,
     session: Session<H>,
     output: Vec<u8>,
-    /// When the last reply left, until its stamp has been consulted.
+    /// When the last reply that was no observation began to finish leaving. A message that was sent ahead of it
+    /// counts as arriving then, so that neither the daemon's work nor reading slowly buys an agent time.
+    aside_left: Instant,
+    /// When the last observation left, until its stamp has been consulted.
     rough_departure: Option<Window>,
     /// The last message had arrived before the send before it returned, as when the client shares the core.
     expects_input_at_once: bool,
@@ -64,6 +67,7 @@ pub(crate) async fn run(
         codec: Codec::new(),
         session: Session::new(host),
         output: hello::GREETING.to_vec(),
+        aside_left: Instant::now(),
         rough_departure: None,
         expects_input_at_once: false,
         timer: Box::pin(tokio::time::sleep_until(hello_deadline.into())),
@@ -75,6 +79,9 @@ pub(crate) async fn run(
     if let End::ByDaemon(Close::BadMessage(reason)) = &end {
         tracing::warn!(%peer, ?reason, "closing the connection");
         session.bad_message(reason, link.arrival().earliest);
+    }
+    if let End::ByDaemon(Close::TurnedAway(reason)) = &end {
+        tracing::warn!(%peer, ?reason, "turning the client away");
     }
     session.end_game(Outcome::Crashed, link.arrival().earliest);
     match end {
@@ -123,25 +130,56 @@ impl<H: Host> Connection<H> {
         let message = match decoded.map_err(End::ByDaemon)? {
             Decoded::Incomplete => return Ok(false),
             Decoded::Handled => return self.flush().await.map(|()| true).map_err(End::Broken),
+            Decoded::Hello(credential) => {
+                self.codec
+                    .answer_hello(self.session.admit(&credential), &mut self.output)
+                    .map_err(End::ByDaemon)?;
+                return self.flush().await.map(|()| true).map_err(End::Broken);
+            }
             Decoded::Message(message) => message,
         };
-        let arrival = self.link.arrival();
+        let arrival = self.link.arrival().no_sooner_than(self.aside_left);
         self.expects_input_at_once =
             self.rough_departure.is_some_and(|departure| arrival.latest <= departure.latest);
         self.narrow_departure_if_slow(arrival.latest);
-        self.codec.encode(self.session.receive(message, arrival), &mut self.output).map_err(End::ByDaemon)?;
+        let is_aside = match self.session.receive(message, arrival) {
+            Reply::Work(work) => {
+                let done = self.codec.encode_work(work, &mut self.output).await;
+                self.session.work_done(done);
+                true
+            }
+            reply => {
+                let is_aside = matches!(reply, Reply::Aside(_));
+                self.codec.encode(reply, &mut self.output).map_err(End::ByDaemon)?;
+                is_aside
+            }
+        };
+        if is_aside {
+            return self.send_aside().await.map(|()| true).map_err(End::Broken);
+        }
 
         let (sent, departure) = self.link.start_sending(&self.output)?;
-        self.session.reply_left(departure);
+        self.session.observation_left(departure);
         self.rough_departure = Some(departure);
         self.narrow_departure_if_slow(departure.latest);
         self.finish_sending(sent).await?;
         Ok(true)
     }
 
+    async fn send_aside(&mut self) -> io::Result<()> {
+        if self.session.deadline().is_some() {
+            // Later stamps would hide the observation's.
+            self.narrow_departure_if_slow(Instant::now() + QUICK);
+        }
+        self.rough_departure = None;
+        self.flush().await?;
+        self.aside_left = self.link.last_send_began();
+        Ok(())
+    }
+
     fn narrow_departure_if_slow(&mut self, now: Instant) {
         if let Some(departure) = self.rough_departure.take_if(|departure| now > departure.earliest + QUICK) {
-            self.session.reply_left(self.link.narrow_departure(departure));
+            self.session.observation_left(self.link.narrow_departure(departure));
         }
     }
 

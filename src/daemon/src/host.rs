@@ -1,13 +1,19 @@
 //! Who decides what is played.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
-use mariod_engine::{Level, Options, level::text};
-use mariod_protocol::{Clock, Edition, ErrorCode, GameResult, Play, Refusal};
+use mariod_engine::{Keys, Level, Options, level::text};
+use mariod_protocol::{Clock, Edition, ErrorCode, GameResult, Lesson, Play, Refusal};
 
-use crate::{Noise, Recording};
+use crate::{
+    Noise, Recording,
+    limits::{bad_options, forbidden},
+};
 
-const LARGE_LEVEL_CELLS: i32 = 30_000;
+pub(crate) const LARGE_LEVEL_CELLS: i32 = 30_000;
+
+/// Is told the keys of each tick as they are applied, and dropped when the game ends. It must not block.
+pub type Watcher = Box<dyn FnMut(Keys) + Send + Sync>;
 
 /// A game that a host has given a client.
 pub struct Assignment {
@@ -21,6 +27,7 @@ pub struct Assignment {
     /// The game ends as out of time after this many ticks in which Mario gets no further.
     pub stall_limit: Option<u32>,
     pub allows_look_ahead: bool,
+    pub watcher: Option<Watcher>,
 }
 
 impl Assignment {
@@ -34,12 +41,21 @@ impl Assignment {
             contest: false,
             stall_limit: None,
             allows_look_ahead: true,
+            watcher: None,
+        }
+    }
+
+    /// The same game as practice: untimed, and with nothing that would save a game of the quota.
+    pub(crate) fn for_practice(&self) -> Self {
+        Self {
+            noise: self.noise.clone(),
+            contest: true,
+            stall_limit: self.stall_limit,
+            allows_look_ahead: false,
+            ..Self::new(self.level.clone())
         }
     }
 }
-
-/// Takes each finished game of an open daemon. It must not block.
-pub type GameSink = Arc<dyn Fn(SocketAddr, Play, &GameResult, Recording) + Send + Sync>;
 
 /// The other side of one connection's games.
 pub trait Host: Send + 'static {
@@ -57,62 +73,49 @@ pub trait Host: Send + 'static {
 
     /// The connection has ended because the client broke the protocol.
     fn bad_message(&mut self, _reason: &str) {}
-}
 
-/// Lets a client play what it likes.
-pub struct OpenHost {
-    peer: SocketAddr,
-    clock: Option<Clock>,
-    allows_untimed: bool,
-    has_played: bool,
-    sink: Option<GameSink>,
-    wish: Play,
-}
-
-impl OpenHost {
-    pub fn new(peer: SocketAddr, clock: Option<Clock>, allows_untimed: bool, sink: Option<GameSink>) -> Self {
-        Self { peer, clock, allows_untimed, has_played: false, sink, wish: Play::default() }
-    }
-}
-
-impl Host for OpenHost {
-    fn next_game(&mut self, wish: &Play) -> Result<Option<Assignment>, Refusal> {
-        if wish.untimed && self.clock.is_some() && !self.allows_untimed {
-            return Err(Refusal::new(
-                ErrorCode::Forbidden,
-                "the operator of this daemon allows only timed games",
-            ));
-        }
-        let level =
-            build_level(wish.edition.unwrap_or(Edition::Y2009), &wish.options, wish.level.as_deref())?;
-        self.wish.clone_from(wish);
-        Ok(Some(Assignment {
-            clock: self.clock.filter(|_| !wish.untimed),
-            warms_up: !std::mem::replace(&mut self.has_played, true),
-            ..Assignment::new(Arc::new(level))
-        }))
+    /// Whether the client may start a batch, of whose games the host hears nothing.
+    fn allow_batch(&mut self) -> Result<(), Refusal> {
+        Err(forbidden("a contest allows no batches"))
     }
 
-    fn game_over(&mut self, result: &GameResult, recording: Recording) {
-        let GameResult { outcome, score, ticks, missed_ticks, .. } = result;
-        tracing::info!(peer = %self.peer, %outcome, score, ticks, missed_ticks, "game over");
-        if let Some(sink) = &self.sink {
-            sink(self.peer, std::mem::take(&mut self.wish), result, recording);
-        }
+    /// The level that is being learnt, until `next_game` deals its final game; `None` if there are no more.
+    fn lesson(&mut self, _wish: &Play) -> Result<Option<Lesson>, Refusal> {
+        Err(nothing_to_learn())
     }
+
+    /// Takes `games` off the lesson's quota, all or none. Of the assignment only the level, the noise and the
+    /// stall limit count, and they are the same for each game.
+    fn reserve_practice(&mut self, _games: u32) -> Result<Assignment, Refusal> {
+        Err(nothing_to_learn())
+    }
+
+    /// Called for each reserved game, in order, with the keys that were applied.
+    fn practice_over(&mut self, _result: &GameResult, _keys: Vec<Keys>) {}
+}
+
+fn nothing_to_learn() -> Refusal {
+    forbidden("this contest has no practice games; learners enter through `mariod learn`")
 }
 
 /// The level that `options` generate, or else the one in `file_text` played by them.
 pub fn build_level(edition: Edition, options: &str, file_text: Option<&str>) -> Result<Level, Refusal> {
-    let options =
-        Options::parse(edition, options).map_err(|error| Refusal::new(ErrorCode::BadOptions, error))?;
-    let build = || match file_text {
-        None => Ok(Level::generate(&options)),
-        Some(file_text) => {
-            text::read(file_text, &options).map_err(|error| Refusal::new(ErrorCode::BadLevel, error))
-        }
-    };
+    let options = parse_options(edition, options)?;
+    let build = || level_of(&options, file_text);
     // The largest levels take a tenth of a second, which other games should not have to wait out.
     let is_large = file_text.is_some() || options.cells() > LARGE_LEVEL_CELLS;
     if is_large { tokio::task::block_in_place(build) } else { build() }
+}
+
+pub(crate) fn parse_options(edition: Edition, options: &str) -> Result<Options, Refusal> {
+    Options::parse(edition, options).map_err(bad_options)
+}
+
+pub(crate) fn level_of(options: &Options, file_text: Option<&str>) -> Result<Level, Refusal> {
+    match file_text {
+        None => Ok(Level::generate(options)),
+        Some(file_text) => {
+            text::read(file_text, options).map_err(|error| Refusal::new(ErrorCode::BadLevel, error))
+        }
+    }
 }

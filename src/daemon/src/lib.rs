@@ -2,21 +2,30 @@
 //!
 //! From the inside out: a [`referee`](referee::Referee) runs one game, a session runs one client's games,
 //! and a codec turns bytes into its messages. None of them reads a clock or owns a socket. The link does
-//! both, and the connection joins the two halves. A [`Host`] decides which games are played.
+//! both, and the connection joins the two halves. A [`Host`] decides which games are played. Requests
+//! that take long, such as a batch's step, leave the session as work for other threads.
 
+mod batch;
 mod codec;
 mod connection;
 mod host;
+mod limits;
 mod link;
 mod noise;
+mod open_host;
 mod recording;
 mod referee;
 mod server;
 mod session;
+mod sight;
+mod trials;
 mod window;
+mod workers;
 
-pub use host::{Assignment, GameSink, Host, OpenHost, build_level};
+pub use host::{Assignment, Host, Watcher, build_level};
 pub use noise::Noise;
-pub use recording::Recording;
-pub use referee::result_of;
+pub use open_host::{GameSink, OpenHost, WatcherSource};
+pub use recording::{Considered, Recording};
+pub use referee::{PATIENCE_IN_BUDGETS, result_of};
 pub use server::{Limits, bind, serve};
+pub use trials::play_trial;

@@ -8,15 +8,20 @@ use std::{
 use mariod_engine::{Keys, Level, Status, World, cell};
 use mariod_protocol::{AnswerTimes, Clock, GameResult, Late, Outcome};
 
-use crate::{Assignment, Noise, Recording, window::Window};
+use crate::{Assignment, Noise, Recording, Watcher, window::Window};
 
 /// Under the rule of the mean, a single answer may take this many budgets: 10.5 s at 42 ms.
-const PATIENCE_IN_BUDGETS: u32 = 250;
+pub const PATIENCE_IN_BUDGETS: u32 = 250;
+
+/// Outside contests a game may never end, so its recording stops after this many ticks.
+const MOST_CASUAL_TICKS: usize = 1_000_000;
 
 pub(crate) struct Referee {
     pub level: Arc<Level>,
     pub world: World,
     pub recording: Recording,
+    most_recorded: usize,
+    pub watcher: Option<Watcher>,
     clock: Option<Clock>,
     warms_up: bool,
     noise: Option<Noise>,
@@ -39,8 +44,15 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub fn new(game: Assignment) -> Self {
+        let world = World::start(&game.level);
+        Self::resume(game, world)
+    }
+
+    pub fn resume(game: Assignment, world: World) -> Self {
         Self {
-            world: World::start(&game.level),
+            world,
+            most_recorded: if game.contest { usize::MAX } else { MOST_CASUAL_TICKS },
+            watcher: game.watcher,
             level: game.level,
             recording: Recording::default(),
             clock: game.clock,
@@ -63,6 +75,10 @@ impl Referee {
 
     pub fn is_over(&self) -> bool {
         self.forfeit.is_some() || self.world.status != Status::Running
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recording.keys.len() < self.most_recorded
     }
 
     pub fn missed_ticks(&self) -> u32 {
@@ -105,7 +121,9 @@ impl Referee {
             self.missed_ticks += 1;
             self.missed_since_asked += 1;
             if is_forgiven {
-                self.recording.unanswered.push(self.recording.keys.len() as u32);
+                if self.is_recording() {
+                    self.recording.unanswered.push(self.recording.keys.len() as u32);
+                }
                 self.tick();
             } else {
                 self.forfeit = Some(Outcome::Late);
@@ -141,17 +159,30 @@ impl Referee {
         let time = if is_doubtful { least } else { most };
         self.doubtful_ticks += u32::from(is_doubtful);
         self.answers += 1;
-        self.recording.answer_us.push(time.as_micros().try_into().unwrap_or(u32::MAX));
+        if self.is_recording() {
+            self.recording.answer_us.push(time.as_micros().try_into().unwrap_or(u32::MAX));
+        }
         self.total_time += time;
         self.longest_time = self.longest_time.max(time);
         let warm_up = self.clock.filter(|_| self.warms_up).map_or(0, |clock| clock.first_budget_us);
         self.charged_time += least.saturating_sub(micros(warm_up));
     }
 
+    /// Plays a tick with no agent and no clock running.
+    pub fn press(&mut self, keys: Keys) {
+        self.held = keys;
+        self.tick();
+    }
+
     fn tick(&mut self) {
         let keys = self.noise.as_mut().map_or(self.held, |noise| noise.apply(self.held));
         self.world.tick(&self.level, keys);
-        self.recording.keys.push(keys);
+        if self.is_recording() {
+            self.recording.keys.push(keys);
+        }
+        if let Some(watcher) = &mut self.watcher {
+            watcher(keys);
+        }
         let column = cell(self.world.mario.x);
         if column > self.furthest.0 {
             self.furthest = (column, self.world.ticks);
@@ -201,8 +232,7 @@ pub fn result_of(game: Assignment, keys: &[Keys], forfeit: Option<Outcome>) -> O
         if referee.is_over() {
             return None;
         }
-        referee.held = keys;
-        referee.tick();
+        referee.press(keys);
     }
     referee.forfeit = forfeit.or(referee.forfeit);
     referee.is_over().then(|| referee.result())

@@ -11,4 +11,8 @@ impl Window {
     pub fn exactly(instant: Instant) -> Self {
         Self { earliest: instant, latest: instant }
     }
+
+    pub fn no_sooner_than(self, instant: Instant) -> Self {
+        Self { earliest: self.earliest.max(instant), latest: self.latest.max(instant) }
+    }
 }

@@ -1,7 +1,7 @@
 //! The conversation of the 2009 protocol. It has no error message: a fault closes the connection.
 
 use mariod_engine::{Edition, Grid, GridSpec, Keys, Options, Tally, Zoom};
-use mariod_protocol::{ClientMessage, Play};
+use mariod_protocol::{ClientMessage, Play, ServerMessage};
 
 use super::{Close, Decoded, classic_text, lines::Lines};
 use crate::session::Reply;
@@ -82,8 +82,13 @@ impl Classic {
                 self.untold_result = game.referee.is_over().then(|| game.referee.result().tally);
             }
             Reply::TooLate(game) => classic_text::write_result(&game.referee.result().tally, output),
-            Reply::Refused(refusal) => return Err(Close::BadMessage(refusal.message)),
-            Reply::Finished => return Err(Close::Goodbye),
+            Reply::Aside(message) => {
+                return Err(match *message {
+                    ServerMessage::Error(refusal) => Close::BadMessage(refusal.message),
+                    _ => Close::Goodbye,
+                });
+            }
+            Reply::Work(_) => unreachable!("no classic line asks for work"),
         }
         Ok(())
     }

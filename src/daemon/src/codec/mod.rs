@@ -8,7 +8,7 @@ use mariod_protocol::{
     ClientMessage, Decoder, Encoding, ErrorCode, MAX_CLIENT_MESSAGE, Refusal, ServerMessage, hello,
 };
 
-use crate::session::{Game, Reply};
+use crate::session::{Done, Game, Reply, Work};
 use classic::Classic;
 use lines::Lines;
 
@@ -16,6 +16,8 @@ use lines::Lines;
 pub(crate) enum Decoded {
     Incomplete,
     Message(ClientMessage),
+    /// The first line, with what the client says of who it is. See [`Codec::answer_hello`].
+    Hello(String),
     /// Something that the codec has dealt with by itself.
     Handled,
 }
@@ -26,6 +28,8 @@ pub(crate) enum Close {
     /// All is said and done.
     Goodbye,
     BadMessage(String),
+    /// The host has not admitted the client.
+    TurnedAway(String),
 }
 
 pub(crate) enum Codec {
@@ -45,18 +49,17 @@ impl Codec {
         match self {
             Self::Undecided(lines) => {
                 let Some(line) = lines.next(input)? else { return Ok(Decoded::Incomplete) };
-                *self = match line.text.strip_prefix(hello::PREFIX).filter(|_| line.ends_in_lone_lf) {
-                    None => Self::Classic(Box::new(Classic::new(std::mem::take(lines)))),
-                    Some(words) => {
-                        let encoding = hello::parse(words).map_err(|refusal| {
-                            output.extend(refusal.as_bytes());
-                            Close::BadMessage(refusal.trim_end().to_owned())
-                        })?;
-                        output.extend(hello::ACCEPTED.as_bytes());
-                        Self::Native(encoding, Decoder::new(encoding, MAX_CLIENT_MESSAGE))
-                    }
+                let Some(words) = line.text.strip_prefix(hello::PREFIX).filter(|_| line.ends_in_lone_lf)
+                else {
+                    *self = Self::Classic(Box::new(Classic::new(std::mem::take(lines))));
+                    return Ok(Decoded::Hello(line.text.into_owned()));
                 };
-                Ok(Decoded::Handled)
+                let (encoding, token) = hello::parse(words).map_err(|reason| {
+                    output.extend(hello::refusal(&reason).as_bytes());
+                    Close::BadMessage(reason)
+                })?;
+                *self = Self::Native(encoding, Decoder::new(encoding, MAX_CLIENT_MESSAGE));
+                Ok(Decoded::Hello(token.to_owned()))
             }
             Self::Classic(classic) => classic.decode(input, output),
             Self::Native(encoding, decoder) => match decoder.decode(input) {
@@ -72,6 +75,30 @@ impl Codec {
         }
     }
 
+    /// Tells a native client whether it is admitted. The classic protocol has no way to.
+    pub fn answer_hello(&self, admission: Result<(), String>, output: &mut Vec<u8>) -> Result<(), Close> {
+        match (self, &admission) {
+            (Self::Native(..), Ok(())) => output.extend(hello::ACCEPTED.as_bytes()),
+            (Self::Native(..), Err(reason)) => output.extend(hello::refusal(reason).as_bytes()),
+            _ => {}
+        }
+        admission.map_err(Close::TurnedAway)
+    }
+
+    /// Does `work` in its lane, where the replies are encoded too: they may be megabytes long.
+    pub async fn encode_work(&self, work: Work, output: &mut Vec<u8>) -> Done {
+        let &Self::Native(encoding, _) = self else { unreachable!("no classic line asks for work") };
+        let (Work { lane, run }, mut bytes) = (work, std::mem::take(output));
+        let run_and_encode = move || {
+            let (replies, done) = run();
+            replies.iter().for_each(|reply| encoding.encode(reply, &mut bytes));
+            (bytes, done)
+        };
+        let done;
+        (*output, done) = lane.run(run_and_encode).await;
+        done
+    }
+
     pub fn encode(&mut self, reply: Reply, output: &mut Vec<u8>) -> Result<(), Close> {
         match self {
             Self::Undecided(_) => unreachable!("no message comes before the first line"),
@@ -82,8 +109,8 @@ impl Codec {
                     encoding.encode(&state_of(game), output);
                 }
                 Reply::Played(game) | Reply::TooLate(game) => encoding.encode(&state_of(game), output),
-                Reply::Refused(refusal) => encoding.encode(&ServerMessage::Error(refusal), output),
-                Reply::Finished => encoding.encode(&ServerMessage::Finished, output),
+                Reply::Aside(message) => encoding.encode(&message, output),
+                Reply::Work(_) => unreachable!("work has `encode_work`"),
             },
         }
         Ok(())

@@ -40,6 +40,7 @@ pub(crate) struct Link {
     /// When the bytes of the last read arrived, and whether `latest` is exactly when the last of them did.
     arrival: (Window, bool),
     unread_stamps: u32,
+    last_send_began: Instant,
     pub is_closed: bool,
 }
 
@@ -60,6 +61,7 @@ impl Link {
             quiet_since: now,
             arrival: (Window::exactly(now), false),
             unread_stamps: 0,
+            last_send_began: now,
             is_closed: false,
         })
     }
@@ -140,9 +142,12 @@ impl Link {
 
     /// Sends what the socket takes at once. Returns how much that was, and when it started to leave.
     pub fn start_sending(&mut self, bytes: &[u8]) -> io::Result<(usize, Window)> {
-        let earliest = Instant::now();
         let length = self.try_send(bytes)?;
-        Ok((length, Window { earliest, latest: Instant::now() }))
+        Ok((length, Window { earliest: self.last_send_began, latest: Instant::now() }))
+    }
+
+    pub fn last_send_began(&self) -> Instant {
+        self.last_send_began
     }
 
     /// Sends more of a message that the socket did not take at once, after a pause. The runtime cannot say
@@ -157,7 +162,7 @@ impl Link {
             self.unread_stamps = 0;
             stamps::take_send_stamps(&self.stream, false);
         }
-        self.unread_stamps += 1;
+        (self.unread_stamps, self.last_send_began) = (self.unread_stamps + 1, Instant::now());
         match stamps::send(&self.stream, bytes) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(0),
             sent => sent,

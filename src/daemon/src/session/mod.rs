@@ -1,0 +1,190 @@
+//! One client's games, whichever protocol it speaks.
+
+mod game;
+mod work;
+
+use std::time::Instant;
+
+use mariod_engine::{GridSpec, Keys};
+use mariod_protocol::{
+    ClientMessage, ErrorCode, Explained, Lesson, Outcome, Path, Play, Refusal, ServerMessage,
+};
+
+use crate::{
+    Assignment, Host,
+    batch::Games,
+    limits::{check_grids, no_lesson},
+    referee::Referee,
+    trials::check_practice_grids,
+    window::Window,
+};
+pub(crate) use game::Game;
+use game::Report;
+pub(crate) use work::{Done, Work};
+
+/// What a message is answered with. A game in it may be over.
+pub(crate) enum Reply<'a> {
+    Started(&'a Game),
+    Played(&'a Game),
+    /// The game had ended while this answer was awaited.
+    TooLate(&'a Game),
+    /// Anything but an observation. It does not touch the clock.
+    Aside(Box<ServerMessage>),
+    /// The same, once the work has been done.
+    Work(Work),
+}
+
+impl From<ServerMessage> for Reply<'_> {
+    fn from(message: ServerMessage) -> Self {
+        Self::Aside(Box::new(message))
+    }
+}
+
+pub(crate) struct Session<H: Host> {
+    host: H,
+    game: Option<Game>,
+    batch: Option<Box<Games>>,
+    awaits_answer: bool,
+    /// What `learn` was last told, until `play`.
+    lesson: Option<Lesson>,
+}
+
+fn no_game() -> Refusal {
+    Refusal::new(ErrorCode::NoGame, "no game is running; send `play` first")
+}
+
+impl<H: Host> Session<H> {
+    pub fn new(host: H) -> Self {
+        Self { host, game: None, batch: None, awaits_answer: false, lesson: None }
+    }
+
+    pub fn admit(&mut self, credential: &str) -> Result<(), String> {
+        self.host.admit(credential)
+    }
+
+    pub fn receive(&mut self, message: ClientMessage, arrival: Window) -> Reply<'_> {
+        use ClientMessage::*;
+        match message {
+            Play(_) | Batch(_) | Learn(_) | Practice(_) | Submit(_) => {
+                self.end_game(Outcome::BadMessage, arrival.earliest)
+            }
+            Act(_) | ActExplained(_) => {}
+            _ => self.silence_until(arrival.earliest),
+        }
+        let reply = match message {
+            Act(keys) => self.act(keys, Vec::new(), arrival),
+            ActExplained(Explained { keys, paths }) => self.act(keys, paths, arrival),
+            Play(wish) => self.play(wish),
+            Practice(grids) => self.practise(grids),
+            Save(slot) => self.save(slot),
+            Restore(slot) => self.restore(slot),
+            Learn(wish) => self.learn(&wish),
+            LookAhead(request) => self.look_ahead(request).map(Reply::Work),
+            Picture(game) => self.picture(game).map(Reply::Work),
+            Batch(wish) => self.start_batch(wish).map(Reply::Work),
+            Step(keys) => self.step(keys).map(Reply::Work),
+            Submit(trials) => self.submit(trials).map(Reply::Work),
+        };
+        reply.unwrap_or_else(|refusal| ServerMessage::Error(refusal).into())
+    }
+
+    fn play(&mut self, wish: Play) -> Result<Reply<'_>, Refusal> {
+        check_grids(&wish.grids)?;
+        let assignment = self.host.next_game(&wish)?;
+        self.lesson = None;
+        Ok(match assignment {
+            Some(assignment) => self.start(Game::new(assignment, wish.grids, Report::Game)),
+            None => ServerMessage::Finished.into(),
+        })
+    }
+
+    fn learn(&mut self, wish: &Play) -> Result<Reply<'_>, Refusal> {
+        self.lesson = self.host.lesson(wish)?;
+        Ok(self.lesson.map_or(ServerMessage::Finished, ServerMessage::Lesson).into())
+    }
+
+    fn practise(&mut self, grids: Vec<GridSpec>) -> Result<Reply<'_>, Refusal> {
+        self.lesson.ok_or_else(no_lesson)?;
+        check_practice_grids(&grids)?;
+        let assignment = self.host.reserve_practice(1)?.for_practice();
+        Ok(self.start(Game::new(assignment, grids, Report::Practice)))
+    }
+
+    fn start(&mut self, game: Game) -> Reply<'_> {
+        let game = self.game.insert(game);
+        self.awaits_answer = !game.report_if_over(&mut self.host);
+        Reply::Started(game)
+    }
+
+    fn act(&mut self, keys: Keys, paths: Vec<Path>, arrival: Window) -> Result<Reply<'_>, Refusal> {
+        let game = self.game.as_mut().filter(|_| self.awaits_answer).ok_or_else(no_game)?;
+        let was_played = game.referee.answer(keys, arrival);
+        if was_played && !paths.is_empty() && game.referee.is_recording() {
+            game.record_paths(paths);
+        }
+        self.awaits_answer = !game.report_if_over(&mut self.host);
+        Ok(if was_played { Reply::Played(game) } else { Reply::TooLate(game) })
+    }
+
+    fn save(&mut self, slot: u16) -> Result<Reply<'_>, Refusal> {
+        self.game.as_mut().ok_or_else(no_game)?.save(slot)?;
+        Ok(ServerMessage::Saved.into())
+    }
+
+    /// The host hears of the game as it was played until now, and of nothing after.
+    fn restore(&mut self, slot: u16) -> Result<Reply<'_>, Refusal> {
+        let game = self.game.as_mut().ok_or_else(no_game)?;
+        let world = game.saved(slot)?;
+        game.referee.give_up(Outcome::BadMessage);
+        game.report_if_over(&mut self.host);
+        game.referee = Referee::resume(Assignment::new(game.referee.level.clone()), world);
+        self.awaits_answer = !game.referee.is_over();
+        Ok(Reply::Played(game))
+    }
+
+    /// The last observation has left. This may be said again, with a narrower window.
+    pub fn observation_left(&mut self, window: Window) {
+        if let Some(game) = &mut self.game {
+            game.referee.observation_left(window);
+        }
+    }
+
+    /// When silence next has a consequence.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.game.as_ref()?.referee.deadline()
+    }
+
+    /// No complete message had arrived before `instant`.
+    pub fn silence_until(&mut self, instant: Instant) {
+        if let Some(game) = &mut self.game {
+            game.referee.silence_until(instant);
+            game.report_if_over(&mut self.host);
+        }
+    }
+
+    /// The client has stopped playing, at `instant` or later.
+    pub fn end_game(&mut self, outcome: Outcome, instant: Instant) {
+        self.silence_until(instant);
+        self.close_game(outcome);
+        self.batch = None;
+    }
+
+    fn close_game(&mut self, outcome: Outcome) {
+        if let Some(mut game) = self.game.take() {
+            game.referee.give_up(outcome);
+            game.report_if_over(&mut self.host);
+        }
+    }
+
+    pub fn bad_message(&mut self, reason: &str, instant: Instant) {
+        self.end_game(Outcome::BadMessage, instant);
+        self.host.bad_message(reason);
+    }
+}
+
+/// A host hears of every game that it has dealt, however the connection ends.
+impl<H: Host> Drop for Session<H> {
+    fn drop(&mut self) {
+        self.close_game(Outcome::Crashed);
+    }
+}
