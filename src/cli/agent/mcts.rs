@@ -1,10 +1,43 @@
-use mariod_client::Agent;
+use std::io::{self, Write};
+
+use mariod_agents::mcts::{Mcts, Settings};
+use mariod_client::{Agent, GameInfo, GameResult, GridSpec, Keys, Observation};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Do not report the iterations and the depth after each game
+    #[arg(long)]
+    quiet: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
 
 impl Args {
     pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        anyhow::bail!("not built yet")
+        self.settings.check().map_err(anyhow::Error::msg)?;
+        let agent = Mcts::new(self.settings);
+        Ok(if self.quiet { Box::new(agent) } else { Box::new(Reporting(agent)) })
+    }
+}
+
+/// Writes the agent's report to standard error after each game.
+struct Reporting(Mcts);
+
+impl Agent for Reporting {
+    fn grids(&self) -> Vec<GridSpec> {
+        self.0.grids()
+    }
+
+    fn start(&mut self, game: &GameInfo) {
+        self.0.start(game);
+    }
+
+    fn act(&mut self, seen: &Observation) -> Keys {
+        self.0.act(seen)
+    }
+
+    fn finish(&mut self, _: &GameResult) {
+        // Losing the report is no reason to stop playing.
+        let _ = writeln!(io::stderr(), "{}", self.0.report());
     }
 }

@@ -1,0 +1,110 @@
+//! The default policy: random keys, in a copy of the world that holds only what can matter.
+
+use mariod_engine::{Keys, Kind, Level, Size, Sprite, Status, World};
+use rand::Rng;
+
+use super::{effort::Effort, reward::TOP_SPEED, weights::COMBINATIONS};
+
+/// A rollout this long is cut short when the search has to end.
+const LONG_ROLLOUT: u32 = 64;
+/// The farthest that any sprite touches Mario from, sideways.
+const TOUCH: f32 = 16.0;
+
+/// Holds `keys` for `ticks`, or until the game ends. Returns whether Mario has neither died nor shrunk.
+#[inline]
+pub(super) fn survives(
+    world: &mut World,
+    level: &Level,
+    keys: Keys,
+    ticks: u32,
+    effort: &mut Effort,
+) -> bool {
+    for _ in 0..ticks {
+        let size = world.mario.size;
+        world.tick(level, keys);
+        effort.ticks += 1;
+        if world.status != Status::Running || world.mario.size < size {
+            return world.status == Status::Won;
+        }
+    }
+    true
+}
+
+/// Plays `depth` random actions of `action_size` ticks. Returns whether Mario has neither died nor shrunk.
+pub(super) fn play(
+    world: &mut World,
+    level: &Level,
+    (depth, action_size): (u32, u32),
+    effort: &mut Effort,
+    random: &mut impl Rng,
+) -> bool {
+    drop_bystanders(world, depth * action_size);
+    for action in 1..=depth {
+        if world.status == Status::Won || (action % LONG_ROLLOUT == 0 && effort.is_spent()) {
+            break;
+        }
+        let keys = Keys::from_low_bits(random.next_u32() as u8 % COMBINATIONS);
+        if !survives(world, level, keys, action_size, effort) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Removes the sprites that cannot meet Mario within `ticks`. Moving them would be most of a rollout's work.
+fn drop_bystanders(world: &mut World, ticks: u32) {
+    let x = world.mario.x;
+    let can_meet = |sprite: &Sprite| {
+        let pace = match sprite.kind {
+            Kind::Shell => 11.0,
+            Kind::Bullet => 4.0,
+            _ => 1.75,
+        };
+        sprite.is_alive() & ((sprite.x - x).abs() < TOUCH + ticks as f32 * (TOP_SPEED + pace))
+    };
+    let (sprites, mut kept, mut has_company) = (world.sprites.as_mut_slice(), 0, false);
+    for index in 0..sprites.len() {
+        let (sprite, is_fireball) = (sprites[index], sprites[index].kind == Kind::Fireball);
+        sprites[kept] = sprite;
+        kept += usize::from(is_fireball | can_meet(&sprite));
+        has_company |= !is_fireball & can_meet(&sprite);
+    }
+    world.sprites.truncate(if has_company { kept } else { 0 });
+    if !has_company {
+        // With nothing to throw them at, fireballs make no difference.
+        world.mario.size = world.mario.size.min(Size::Large);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mariod_engine::{Edition, Options};
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::{super::effort::Limit, *};
+
+    #[test]
+    fn bystanders_hardly_ever_change_a_rollout() {
+        let (mut random, mut effort) = (ChaCha8Rng::seed_from_u64(3), Effort::new(Limit::Ticks(u64::MAX)));
+        let (mut rollouts, mut harmful, mut changed) = (0, 0, 0);
+        for seed in 0..100 {
+            let level =
+                Level::generate(&Options::parse(Edition::Y2009, &format!("-ld 20 -ls {seed}")).unwrap());
+            let mut world = World::start(&level);
+            while world.status == Status::Running && world.ticks < 500 {
+                let (mut whole, mut cast) = (world.clone(), world.clone());
+                drop_bystanders(&mut cast, 6);
+                let keys: [u8; 6] = random.random();
+                let [whole, cast] = [&mut whole, &mut cast].map(|world| {
+                    let mut keys = keys.into_iter().map(|bits| Keys::from_low_bits(bits % COMBINATIONS));
+                    (keys.all(|keys| survives(world, &level, keys, 1, &mut effort)), world.mario.x)
+                });
+                (rollouts, harmful) = (rollouts + 1, harmful + u32::from(!whole.0));
+                changed += u32::from(whole != cast);
+                world.tick(&level, Keys::RIGHT | Keys::from_low_bits(random.random::<u8>() & 24));
+            }
+        }
+        assert!(harmful > 500 && changed * 1000 < rollouts, "{changed} of {rollouts}; {harmful} harmful");
+    }
+}

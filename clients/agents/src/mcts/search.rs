@@ -1,0 +1,134 @@
+//! The four steps of an iteration (section 2).
+
+use mariod_engine::{Keys, Level, Status, World};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    Settings,
+    actions::Actions,
+    effort::Effort,
+    reward::Judge,
+    rollout,
+    tree::{ROOT, Tree},
+};
+
+pub(super) struct Search {
+    settings: Settings,
+    actions: Actions,
+    judge: Judge,
+    tree: Tree,
+    random: ChaCha8Rng,
+    /// The ticks that each action of this tree lasts.
+    action_size: u32,
+    /// The nodes from the root to the one being visited.
+    path: Vec<usize>,
+    /// The actions on the tree's longest path.
+    depth: usize,
+}
+
+impl Search {
+    pub fn new(settings: &Settings) -> Self {
+        let actions = Actions::new(settings);
+        Self {
+            settings: settings.clone(),
+            tree: Tree::new(settings, actions.count()),
+            actions,
+            judge: Judge::default(),
+            random: ChaCha8Rng::seed_from_u64(settings.seed),
+            action_size: 1,
+            path: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Starts the random choices again, so that a game does not depend on the games before it.
+    pub fn rewind(&mut self) {
+        self.random.set_word_pos(0);
+    }
+
+    pub fn plant(&mut self, root: &World, action_size: u32) {
+        self.tree.plant(root);
+        (self.action_size, self.depth) = (action_size, 0);
+    }
+
+    /// Adds to the tree until `effort` is spent.
+    pub fn grow(&mut self, level: &Level, effort: &mut Effort) {
+        let mut rollout_world = self.tree.world(ROOT).clone();
+        self.judge.prepare(&self.settings, &rollout_world, level, self.action_size);
+        while !effort.is_spent() && !self.tree.is_full() {
+            let node = self.tree_policy();
+            let reward = if self.tree.node_mut(node).is_terminal {
+                // It counts as a tick, so that a search for a number of ticks always ends.
+                effort.ticks += 1;
+                f32::from(self.tree.world(node).status == Status::Won)
+            } else {
+                let (child, is_unharmed) = self.expand(node, level, effort);
+                let reward = match is_unharmed {
+                    true => self.default_policy((node, child), &mut rollout_world, level, effort),
+                    false => 0.0,
+                };
+                self.tree.node_mut(child).is_doomed = reward == 0.0;
+                reward
+            };
+            self.backpropagate(reward);
+            effort.iterations += 1;
+        }
+    }
+
+    /// Step 1: descends to the node that is to be expanded.
+    fn tree_policy(&mut self) -> usize {
+        let mut node = ROOT;
+        self.path.clear();
+        self.path.push(node);
+        while let Some(child) = self.tree.most_urgent_child(node, &mut self.random) {
+            node = child;
+            self.path.push(node);
+        }
+        node
+    }
+
+    /// Step 2: simulates an action that `parent` has not tried. Returns the child, and whether Mario is unharmed.
+    fn expand(&mut self, parent: usize, level: &Level, effort: &mut Effort) -> (usize, bool) {
+        let keys = self.actions.draw(self.tree.tried_actions(parent), &mut self.random);
+        let (child, world) = self.tree.add_child(parent, keys);
+        let is_unharmed = rollout::survives(world, level, keys, self.action_size, effort);
+        self.tree.node_mut(child).is_terminal = world.status != Status::Running;
+        self.depth = self.depth.max(self.path.len());
+        self.path.push(child);
+        (child, is_unharmed)
+    }
+
+    /// Step 3: plays on from `child` at random in `world`, and returns the reward.
+    fn default_policy(
+        &mut self,
+        (parent, child): (usize, usize),
+        world: &mut World,
+        level: &Level,
+        effort: &mut Effort,
+    ) -> f32 {
+        world.clone_from(self.tree.world(child));
+        let length = (self.settings.rollout_depth, self.action_size);
+        match rollout::play(world, level, length, effort, &mut self.random) {
+            true => self.judge.reward(&self.tree.world(parent).mario, world),
+            false => 0.0,
+        }
+    }
+
+    /// Step 4.
+    fn backpropagate(&mut self, reward: f32) {
+        self.path.iter().for_each(|&node| self.tree.record(node, reward));
+    }
+
+    pub fn best_action(&mut self) -> Keys {
+        self.tree.best_action(&mut self.random)
+    }
+
+    pub fn best_lines(&self) -> Vec<Vec<[f32; 2]>> {
+        self.tree.best_lines()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+}
