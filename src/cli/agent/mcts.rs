@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use mariod_agents::mcts::{Mcts, Settings};
-use mariod_client::{Agent, GameInfo, GameResult, GridSpec, Keys, Observation};
+use mariod_client::{Agent, GameInfo, GameResult, GridSpec, Keys, Observation, Path};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +34,10 @@ impl Agent for Reporting {
 
     fn act(&mut self, seen: &Observation) -> Keys {
         self.0.act(seen)
+    }
+
+    fn considered(&self) -> Vec<Path> {
+        self.0.considered()
     }
 
     fn finish(&mut self, _: &GameResult) {

@@ -16,7 +16,7 @@ mod weights;
 
 use std::time::{Duration, Instant};
 
-use mariod_client::{Agent, Clock, GameInfo, GridSpec, Keys, Late, Observation};
+use mariod_client::{Agent, Clock, GameInfo, GridSpec, Keys, Late, Observation, Path};
 
 use crate::model::{self, WorldModel};
 use effort::{Effort, Limit};
@@ -74,6 +74,10 @@ impl Agent for Mcts {
         let keys = game.choose(&mut self.search, &self.settings, &mut effort, &mut self.report);
         game.model.acted(keys);
         keys
+    }
+
+    fn considered(&self) -> Vec<Path> {
+        self.search.best_lines()
     }
 }
 

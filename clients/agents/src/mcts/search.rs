@@ -1,5 +1,6 @@
 //! The four steps of an iteration (section 2).
 
+use mariod_client::Path;
 use mariod_engine::{Keys, Level, Status, World};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -124,7 +125,7 @@ impl Search {
         self.tree.best_action(&mut self.random)
     }
 
-    pub fn best_lines(&self) -> Vec<Vec<[f32; 2]>> {
+    pub fn best_lines(&self) -> Vec<Path> {
         self.tree.best_lines()
     }
 

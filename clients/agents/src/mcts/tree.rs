@@ -6,6 +6,7 @@ use std::{
     ops::Range,
 };
 
+use mariod_client::Path;
 use mariod_engine::{Keys, World};
 use rand::{Rng, seq::SliceRandom};
 
@@ -182,8 +183,8 @@ impl Tree {
     }
 
     /// Where Mario goes on the best line through each child of the root, the best child's first.
-    pub fn best_lines(&self) -> Vec<Vec<[f32; 2]>> {
-        let mut children: Vec<_> = self.nodes[ROOT].children().collect();
+    pub fn best_lines(&self) -> Vec<Path> {
+        let mut children: Vec<_> = self.nodes.first().into_iter().flat_map(Node::children).collect();
         children.sort_by(|&a, &b| self.compare(a, b));
         let line = |child| {
             let nodes = once(ROOT).chain(successors(Some(child), |&node| self.best_child(node)));
