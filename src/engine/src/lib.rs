@@ -34,7 +34,7 @@ pub use kind::Kind;
 pub use level::{Exit, ExitRule, Layout, Level};
 pub use observe::{Enemy, Grid, GridSpec, Zoom};
 pub use options::{OptionError, Options};
-pub use rules::{GridShape, Rules};
+pub use rules::{GridShape, Rules, TICKS_PER_SECOND};
 pub use score::{Kills, Tally};
 pub use trace::Trace;
 pub use world::{Mario, Size, Sprite, Status, World, cell};

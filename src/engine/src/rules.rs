@@ -40,7 +40,7 @@ pub struct Rules {
 }
 
 /// Ticks in one second of game time.
-pub(crate) const TICKS_PER_SECOND: i32 = 15;
+pub const TICKS_PER_SECOND: i32 = 15;
 pub(crate) const PLAIN_FRICTION: f32 = 0.89;
 
 impl Rules {

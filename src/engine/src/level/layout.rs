@@ -127,6 +127,14 @@ impl Layout {
         self.creatures[self.index(column, row)?]
     }
 
+    /// The first of `rows` in which a column inside the grid has a spawn point. No row may be negative.
+    #[inline]
+    pub(crate) fn first_creature_row(&self, column: i32, rows: Range<i32>) -> Option<i32> {
+        let cell = |row: i32| (column * self.height + row.min(self.height)) as usize;
+        let cells = self.creatures.get(cell(rows.start)..cell(rows.end))?;
+        Some(rows.start + cells.iter().position(Option::is_some)? as i32)
+    }
+
     /// The spawn points in a range of columns as (column, row, kind), column after column.
     pub fn creatures(&self, columns: Range<i32>) -> impl Iterator<Item = (i32, i32, Kind)> {
         let in_column = move |column| {

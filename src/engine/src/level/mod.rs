@@ -126,7 +126,13 @@ impl Level {
 
     #[inline(always)]
     pub(crate) fn strip(&self, column: i32, top: i32) -> Strip {
-        self.traits.strip(column, top)
+        self.traits.strip(column.wrapping_mul(2), top)
+    }
+
+    /// The strip of the one or two columns that hold the half columns `half` and `half + 1`.
+    #[inline(always)]
+    pub(crate) fn wide_strip(&self, half: i32, top: i32) -> Strip {
+        self.traits.strip(half, top)
     }
 
     #[inline]
@@ -151,8 +157,13 @@ impl Level {
     /// The mark that says that a changeable cell has changed.
     #[inline]
     pub(crate) fn changed_mark(&self, column: i32, row: i32) -> Option<u32> {
-        let index = self.layout.nearest_index(column, row)?;
-        (self.traits(column, row) & tile::CHANGEABLE != 0).then(|| self.first_marks[index])
+        (self.traits(column, row) & tile::CHANGEABLE != 0).then(|| self.first_mark(column, row))
+    }
+
+    /// The same for a cell that is known to be changeable.
+    #[inline]
+    pub(crate) fn first_mark(&self, column: i32, row: i32) -> u32 {
+        self.layout.nearest_index(column, row).map_or(0, |index| self.first_marks[index])
     }
 
     /// A cell's spawn point, and the mark that says that it is retired.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Zoom;
-use crate::{Level, World, cell, tile};
+use crate::{Edition, Level, World, cell, tile};
 
-/// Rows are copied in pieces of this size, running over into the next row, which is written afterwards.
+/// Rows are copied at this length at least, running over into the next row, which is written afterwards.
 pub(super) const CHUNK: usize = 32;
 
 /// Which grid, at which zoom.
@@ -97,19 +97,16 @@ impl World {
         }
         let (plane, stride) = scenery.plane_from(level, zoom, left, first as usize);
         let (buffer, rows) = (&mut grid.buffer[(first - top) as usize * columns..], (end - first) as usize);
-        let mut copy = |row: usize, offset: usize| {
-            buffer[row * columns + offset..][..CHUNK]
-                .copy_from_slice(&plane[row * stride + offset..][..CHUNK]);
-        };
         if columns <= CHUNK {
-            (0..rows).for_each(|row| copy(row, 0));
+            copy_rows(plane, stride, buffer, columns, rows, CHUNK);
         } else {
-            (0..rows).for_each(|row| (0..columns).step_by(CHUNK).for_each(|offset| copy(row, offset)));
+            copy_rows(plane, stride, buffer, columns, rows, columns);
         }
         buffer[rows * columns..][..CHUNK].fill(0);
 
+        let is_marked = self.marks.reader();
         for cell in scenery.changeables(left..left + columns as i32) {
-            if self.marks.get(cell.mark)
+            if is_marked(cell.mark)
                 && let Some(index) = grid.index(i32::from(cell.row) - top, i32::from(cell.column) - left)
             {
                 grid.buffer[index] = zoom.tile(cell.used, level.rules.edition);
@@ -125,23 +122,48 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_sprites(&self, level: &Level, zoom: Zoom, is_merged: bool, grid: &mut Grid) {
-        let ((left, top), edition, is_2009) =
-            (self.grid_origin(level), level.rules.edition, level.rules.is_2009());
+        // Each edition gets a loop of its own.
+        match level.rules.edition {
+            Edition::Y2009 => self.draw_sprites_in(Edition::Y2009, level, zoom, is_merged, grid),
+            Edition::Y2011 => self.draw_sprites_in(Edition::Y2011, level, zoom, is_merged, grid),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_sprites_in(&self, edition: Edition, level: &Level, zoom: Zoom, is_merged: bool, grid: &mut Grid) {
+        let ((left, top), is_2009) = (self.grid_origin(level), edition == Edition::Y2009);
         // 2009 draws nothing in the grid's first row and column, and neither edition above or left of the level.
         let (least_column, least_row) =
             ((left + i32::from(is_2009)).max(0), (top + i32::from(is_2009)).max(0));
+        let (width, height) = (grid.columns as i32, grid.rows as i32);
+        let (columns, rows) = ((left + width - least_column).max(0), (top + height - least_row).max(0));
+        let buffer = grid.buffer.as_mut_slice();
         for sprite in &self.sprites {
             let (column, row) = sprite.shown_cell(edition);
-            if sprite.is_drawn(edition) & (column >= least_column) & (row >= least_row)
-                && let Some(index) = grid.index(row - top, column - left)
+            if (column.wrapping_sub(least_column) as u32) < columns as u32
+                && (row.wrapping_sub(least_row) as u32) < rows as u32
+                && sprite.is_drawn(edition)
             {
-                let (code, shown) = (zoom.sprite(sprite.kind, edition), &mut grid.buffer[index]);
+                let index = (row - top) * width + column - left;
+                let (code, shown) = (zoom.sprite(sprite.kind, edition), &mut buffer[index as usize]);
                 if !(is_merged && (code == 0 || (is_2009 && *shown == tile::CANNON_BARREL))) {
                     *shown = code;
                 }
             }
         }
+    }
+}
+
+/// Copies `length` bytes of each of `rows` rows, which begin a stride apart on either side.
+#[inline(always)]
+fn copy_rows(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize, rows: usize, length: usize) {
+    let (mut source, mut target) = (0, 0);
+    // Stating the bounds as the loop's own conditions leaves it no other checks.
+    let (last_source, last_target) = (from.len() - length, (to.len() - length).min((rows - 1) * to_stride));
+    while source <= last_source && target <= last_target {
+        to[target..target + length].copy_from_slice(&from[source..source + length]);
+        (source, target) = (source + from_stride, target + to_stride);
     }
 }

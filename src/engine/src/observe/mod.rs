@@ -21,21 +21,37 @@ pub struct Enemy {
     pub y: f32,
 }
 
+/// A set with one bit for each kind in each of its three stages of life.
+type Sprites = u64;
+
+const CREATURES: Sprites = kinds(Kind::Goomba, Kind::Plant);
+const CORPSES: Sprites = CREATURES / 0b111 * 0b110;
+const DRAWN_IN_2011: Sprites = kinds(Kind::Goomba, Kind::Fireball) & !CORPSES;
+const LISTED: [Sprites; 2] = [
+    kinds(Kind::Goomba, Kind::Mushroom),
+    kinds(Kind::Goomba, Kind::Shell) & !kinds(Kind::WaveGoomba, Kind::WaveGoomba) & !CORPSES,
+];
+
+const fn kinds(first: Kind, last: Kind) -> Sprites {
+    (1 << (3 * (last as u32 + 1))) - (1 << (3 * first as u32))
+}
+
 impl Sprite {
     /// Whether observations give its exact position.
     #[inline]
     pub fn is_listed_as_enemy(&self, edition: Edition) -> bool {
-        match edition {
-            Edition::Y2009 => self.kind.is_foe() || self.kind == Kind::Mushroom,
-            Edition::Y2011 => self.kind.is_foe() & (self.kind != Kind::WaveGoomba) & self.is_drawn(edition),
-        }
+        self.is_among(LISTED[edition as usize])
     }
 
     /// Whether grids show it.
     #[inline]
     pub fn is_drawn(&self, edition: Edition) -> bool {
-        let is_corpse = self.kind.is_creature() & !self.is_alive();
-        (edition == Edition::Y2009) | !(is_corpse | (self.kind == Kind::Princess))
+        (edition == Edition::Y2009) | self.is_among(DRAWN_IN_2011)
+    }
+
+    #[inline]
+    fn is_among(&self, set: Sprites) -> bool {
+        set >> (3 * self.kind as u32 + self.life as u32) & 1 != 0
     }
 }
 

@@ -38,14 +38,9 @@ impl Zoom {
     /// The byte that shows a sprite.
     #[inline]
     pub fn sprite(self, kind: Kind, edition: Edition) -> u8 {
-        let class = if kind.is_spiky() || kind == Kind::Plant { Kind::Spiky } else { Kind::Goomba };
-        match (self, kind) {
-            (Self::Medium, _) if kind.is_foe() => class.code(edition),
-            (Self::Coarse, Kind::Fireball) => 0,
-            (Self::Coarse, Kind::Mushroom | Kind::FireFlower) if edition == Edition::Y2011 => 0,
-            (Self::Coarse, _) => 1,
-            _ => kind.code(edition),
-        }
+        static TABLES: [[[u8; Kind::ALL.len()]; 4]; 2] =
+            [tabulate_sprites(Edition::Y2009), tabulate_sprites(Edition::Y2011)];
+        TABLES[edition as usize][self as usize][kind as usize]
     }
 }
 
@@ -59,6 +54,27 @@ impl From<Zoom> for u8 {
     fn from(zoom: Zoom) -> u8 {
         zoom as u8
     }
+}
+
+const fn tabulate_sprites(edition: Edition) -> [[u8; Kind::ALL.len()]; 4] {
+    let mut tables = [[0; Kind::ALL.len()]; 4];
+    let mut index = 0;
+    while index < Kind::ALL.len() {
+        let kind = Kind::ALL[index];
+        let class = match kind {
+            Kind::Spiky | Kind::WingedSpiky | Kind::Plant => Kind::Spiky,
+            _ if kind.is_foe() => Kind::Goomba,
+            _ => kind,
+        };
+        let is_left_out = matches!(
+            (kind, edition),
+            (Kind::Fireball, _) | (Kind::Mushroom | Kind::FireFlower, Edition::Y2011)
+        );
+        (tables[0][index], tables[1][index]) = (kind.code(edition), class.code(edition));
+        (tables[2][index], tables[3][index]) = (!is_left_out as u8, kind.code(edition));
+        index += 1;
+    }
+    tables
 }
 
 const fn tabulate(edition: Edition) -> [[u8; 256]; 4] {

@@ -125,6 +125,15 @@ impl Options {
         self.seed
     }
 
+    pub fn with_seed(self, seed: i32) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// In game seconds, as `-tl` gives it.
+    pub fn time_limit(&self) -> i32 {
+        self.time_limit
+    }
+
     /// The size of the level that these options generate.
     pub fn cells(&self) -> i32 {
         self.length * self.height.max(15)

@@ -3,7 +3,7 @@
 //! The rules are in the `step_` functions. Most moves come near nothing, and the `move_` functions settle
 //! those with one look at the strip of cells that they sweep.
 
-use super::{Marks, cell, truncate};
+use super::{Marks, cell, select_float, truncate};
 use crate::{
     Level,
     level::Strip,
@@ -23,25 +23,31 @@ pub(super) struct Body {
 }
 
 impl Body {
+    /// The cells that hold either of its sides, from the row `top` down.
     #[inline(always)]
-    fn sides(&self, level: &Level, top: i32) -> [Strip; 2] {
-        [level.strip(cell(self.x - HALF_WIDTH), top), level.strip(cell(self.x + HALF_WIDTH), top)]
+    fn strip(&self, level: &Level, top: i32) -> Strip {
+        level.wide_strip(truncate(self.x).wrapping_sub(HALF_WIDTH as i32) >> 3, top)
     }
 
+    /// The same less its own cell, which may be in the row `top` but not below it.
     #[inline(always)]
-    fn is_standing_in(&self, row: i32) -> bool {
-        self.y == (16 * row + 15) as f32
+    fn strip_around(&self, level: &Level, top: i32) -> Strip {
+        let (own_column, is_own_row) = (cell(self.x), cell(self.y) == top);
+        let side = |column| level.strip(column, top).without_first(is_own_row & (column == own_column));
+        side(cell(self.x - HALF_WIDTH)).or(side(cell(self.x + HALF_WIDTH)))
+    }
+
+    /// Whether it stands on firm ground, with none of these traits around its head and around its feet.
+    #[inline(always)]
+    fn stands_clear(&self, level: &Level, head: Traits, feet: Traits) -> bool {
+        let y = truncate(self.y) | 15;
+        (self.y == y as f32) && y > 0 && self.strip(level, y / 16 - 1).is_room_on_firm_floor(head, feet)
     }
 
     /// Whether a body that is not Mario can have come here by one step sideways, and stays on firm ground.
     #[inline(always)]
     pub fn has_clear_floor(&self, level: &Level) -> bool {
-        let (top, row) = (cell(self.y - self.height), cell(self.y));
-        let ([left, right], floor) = (self.sides(level, top), row + 1 - top);
-        self.is_standing_in(row)
-            & left.or(right).lacks(Terrain::HEEDED, floor - 1)
-            & left.is_firm(floor)
-            & right.is_firm(floor)
+        self.stands_clear(level, if self.height > 15.0 { Terrain::HEEDED } else { 0 }, Terrain::HEEDED)
     }
 
     /// Where such a body gets to by moving vertically, if that too meets nothing.
@@ -50,8 +56,7 @@ impl Body {
         let (_, end) = in_two_steps(self.y, distance);
         let (high, low) = if end < self.y { (end, self.y) } else { (self.y, end) };
         let top = cell(high - self.height);
-        let [left, right] = self.sides(level, top);
-        let is_clear = left.or(right).lacks(Terrain::HEEDED | PLATFORM, cell(low + 1.0) - top);
+        let is_clear = self.strip(level, top).lacks(Terrain::HEEDED | PLATFORM, cell(low + 1.0) - top);
         (is_clear & (distance.abs() <= TWO_STEPS)).then_some(end)
     }
 }
@@ -75,8 +80,16 @@ impl Terrain<'_> {
     fn traits(self, column: i32, row: i32) -> Traits {
         match self.level.traits(column, row) {
             traits if traits & CHANGEABLE == 0 => traits,
-            _ => tile::traits(self.tile(column, row), self.level.rules.edition),
+            traits => self.changeable_traits(column, row, traits),
         }
+    }
+
+    #[inline(never)]
+    fn changeable_traits(self, column: i32, row: i32, original: Traits) -> Traits {
+        if !self.marks.get(self.level.first_mark(column, row)) {
+            return original;
+        }
+        tile::traits(tile::used(self.level.layout().tile(column, row)), self.level.rules.edition)
     }
 }
 
@@ -102,11 +115,11 @@ pub(super) trait Mover {
 
     /// Moves sideways and returns whether the body was blocked.
     #[inline(always)]
-    fn move_across(&mut self, body: &mut Body, distance: f32, stops_at_cliffs: bool) -> bool {
+    fn move_across(&mut self, body: &mut Body, distance: f32) -> bool {
         let (level, side) = (self.terrain().level, HALF_WIDTH.copysign(distance));
         let (top, (midway, end)) = (cell(body.y - body.height), in_two_steps(body.x, distance));
         let swept = level.strip(cell(midway + side), top).or(level.strip(cell(end + side), top));
-        if swept.lacks(Self::HEEDED, cell(body.y) - top) && !stops_at_cliffs && distance.abs() <= TWO_STEPS {
+        if swept.lacks(Self::HEEDED, cell(body.y) - top) && distance.abs() <= TWO_STEPS {
             if distance != 0.0 {
                 self.on_step_across(0);
             }
@@ -114,24 +127,23 @@ pub(super) trait Mover {
             return false;
         }
         let is_blocked;
-        (body.x, is_blocked) = self.steps_across(*body, distance, stops_at_cliffs);
+        (body.x, is_blocked) = self.steps_across(*body, distance);
         is_blocked
     }
 
     /// Moves up or down and returns whether the body was blocked: downward, that is a landing.
     #[inline(always)]
     fn move_vertically(&mut self, body: &mut Body, distance: f32) -> bool {
-        let (_, end) = in_two_steps(body.y, distance);
+        let (level, (_, end)) = (self.terrain().level, in_two_steps(body.y, distance));
         let (top, bottom) =
             if distance < 0.0 { (end - body.height, body.y - body.height) } else { (body.y, end + 1.0) };
-        let (top, [left, right]) = (cell(top), body.sides(self.terrain().level, cell(top)));
-        if left.or(right).lacks(Self::HEEDED | PLATFORM, cell(bottom) - top) && distance.abs() <= TWO_STEPS {
+        if distance > 0.0 && body.stands_clear(level, 0, if Self::IS_MARIO { CHANGEABLE } else { 0 }) {
+            return true;
+        }
+        let (top, swept) = (cell(top), body.strip(level, cell(top)));
+        if swept.lacks(Self::HEEDED | PLATFORM, cell(bottom) - top) && distance.abs() <= TWO_STEPS {
             body.y = end;
             return false;
-        }
-        let may_find_coin = Self::IS_MARIO && !left.or(right).lacks(CHANGEABLE, 1);
-        if body.is_standing_in(top) & (distance > 0.0) & left.is_firm(1) & right.is_firm(1) & !may_find_coin {
-            return true;
         }
         let is_blocked;
         (body.y, is_blocked) = self.steps_vertically(*body, distance);
@@ -139,8 +151,8 @@ pub(super) trait Mover {
     }
 
     #[inline(never)]
-    fn steps_across(&mut self, mut body: Body, distance: f32, stops_at_cliffs: bool) -> (f32, bool) {
-        let is_blocked = in_steps(distance, |step| self.step_across(&mut body, step, stops_at_cliffs));
+    fn steps_across(&mut self, mut body: Body, distance: f32) -> (f32, bool) {
+        let is_blocked = in_steps(distance, |step| self.step_across(&mut body, step, false));
         (body.x, is_blocked)
     }
 
@@ -168,6 +180,28 @@ pub(super) trait Mover {
     fn step_across(&mut self, body: &mut Body, step: f32, stops_at_cliffs: bool) -> bool {
         let x = body.x + step;
         let column = cell(x + HALF_WIDTH.copysign(step));
+        let (top, bottom) = (cell(body.y - body.height), cell(body.y));
+        let ahead = self.terrain().level.strip(column, top);
+        let blocked_probes = if !Self::IS_MARIO && ahead.lacks(CHANGEABLE, bottom - top) {
+            // Nothing here reacts to a probe, and only Mario cares how many are blocked.
+            let rows = bottom - top + i32::from(column != cell(body.x));
+            u8::from((rows > 0) & !ahead.lacks(SOLID, rows - 1))
+        } else {
+            self.probe_side(body, column)
+        };
+        self.on_step_across(blocked_probes);
+        let is_at_cliff = stops_at_cliffs
+            && self.terrain().traits(column, truncate(body.y / 16.0 + 1.0)) & (SOLID | PLATFORM) == 0;
+        let is_blocked = (blocked_probes > 0) | is_at_cliff;
+        let on_right = (16 * truncate((body.x + HALF_WIDTH) / 16.0 + 1.0)) as f32 - HALF_WIDTH - 1.0;
+        let on_left = (16 * cell(body.x - HALF_WIDTH)) as f32 + HALF_WIDTH;
+        body.x = select_float(is_blocked, select_float(step > 0.0, on_right, on_left), x);
+        is_blocked
+    }
+
+    /// How many of the probes at its head, its middle and its feet are blocked in this column.
+    #[inline(never)]
+    fn probe_side(&mut self, body: &Body, column: i32) -> u8 {
         let mut blocked_probes = 0;
         for row in [cell(body.y - body.height), cell(body.y - body.height / 2.0), cell(body.y)] {
             if self.probe(body, column, row, SOLID) {
@@ -175,18 +209,7 @@ pub(super) trait Mover {
                 self.on_side_hit(body, column, row);
             }
         }
-        self.on_step_across(blocked_probes);
-        let is_blocked = blocked_probes > 0
-            || (stops_at_cliffs
-                && self.terrain().traits(column, truncate(body.y / 16.0 + 1.0)) & (SOLID | PLATFORM) == 0);
-        body.x = match is_blocked {
-            false => x,
-            true if step > 0.0 => {
-                (16 * truncate((body.x + HALF_WIDTH) / 16.0 + 1.0)) as f32 - HALF_WIDTH - 1.0
-            }
-            true => (16 * cell(body.x - HALF_WIDTH)) as f32 + HALF_WIDTH,
-        };
-        is_blocked
+        blocked_probes
     }
 
     #[inline(always)]
@@ -207,15 +230,25 @@ pub(super) trait Mover {
     #[inline(always)]
     fn step_down(&mut self, body: &mut Body, step: f32) -> bool {
         let y = body.y + step;
-        let (left, right, row, next_row) =
-            (cell(body.x - HALF_WIDTH), cell(body.x + HALF_WIDTH), cell(y), cell(y + 1.0));
-        let lands = self.probe(body, left, row, SOLID)
-            || self.probe(body, right, row, SOLID)
-            || self.probe(body, left, next_row, SOLID | PLATFORM)
-            || self.probe(body, right, next_row, SOLID | PLATFORM);
+        let (row, next_row) = (cell(y), cell(y + 1.0));
+        let below = body.strip_around(self.terrain().level, row);
+        let lands = if below.lacks(CHANGEABLE, next_row - row) {
+            (below.cell(0) & SOLID) | (below.cell(next_row - row) & (SOLID | PLATFORM)) != 0
+        } else {
+            self.probe_below(body, row, next_row)
+        };
         let feet = if Self::IS_MARIO { body.y - 1.0 } else { body.y };
         body.y = if lands { (16 * truncate(feet / 16.0 + 1.0) - 1) as f32 } else { y };
         lands
+    }
+
+    #[inline(never)]
+    fn probe_below(&mut self, body: &Body, row: i32, next_row: i32) -> bool {
+        let (left, right) = (cell(body.x - HALF_WIDTH), cell(body.x + HALF_WIDTH));
+        self.probe(body, left, row, SOLID)
+            || self.probe(body, right, row, SOLID)
+            || self.probe(body, left, next_row, SOLID | PLATFORM)
+            || self.probe(body, right, next_row, SOLID | PLATFORM)
     }
 
     /// Whether a cell stops the body. Its own cell never does.
@@ -229,7 +262,7 @@ pub(super) trait Mover {
             return true;
         }
         self.on_changeable(column, row);
-        self.terrain().traits(column, row) & stoppers != 0
+        self.terrain().changeable_traits(column, row, traits) & stoppers != 0
     }
 }
 

@@ -10,7 +10,7 @@ impl Tick<'_> {
     pub fn touch_mario(&mut self, keys: Keys) {
         let mut next = 0;
         while let Mario { x, y, .. } = self.world.mario
-            && let Some(index) = self.find_listed(next, |_, sprite| is_near(sprite, x, y))
+            && let Some(index) = self.find_listed(next, |sprite| is_near(sprite, x, y))
         {
             self.touch(index, keys);
             next = index + 1;
@@ -19,9 +19,8 @@ impl Tick<'_> {
 
     /// The first listed sprite from `start` on that passes the test.
     #[inline(always)]
-    fn find_listed(&self, start: usize, test: impl Fn(usize, &Sprite) -> bool) -> Option<usize> {
-        let listed = &self.world.sprites[..self.listed];
-        (start..listed.len()).find(|&index| test(index, &listed[index]))
+    fn find_listed(&self, start: usize, test: impl Fn(&Sprite) -> bool) -> Option<usize> {
+        Some(start + self.world.sprites[start..self.listed].iter().position(test)?)
     }
 
     fn touch(&mut self, index: usize, keys: Keys) {
@@ -152,15 +151,16 @@ impl Tick<'_> {
     #[inline(never)]
     pub fn strike_with_shells(&mut self) {
         let mut next = 0;
-        while let Some(striker) = self.find_listed(next, |_, sprite| sprite.armed) {
+        while let Some(striker) = self.find_listed(next, |sprite| sprite.armed) {
             self.world.sprites[striker].armed = false;
             let mut next_target = 0;
             while let shell = self.world.sprites[striker]
                 && shell.is_alive()
-                && let Some(target) =
-                    self.find_listed(next_target, |index, other| strikes(&shell, other) && index != striker)
+                && let Some(target) = self.find_listed(next_target, |other| strikes(&shell, other))
             {
-                self.shell_strikes(striker, target);
+                if target != striker {
+                    self.shell_strikes(striker, target);
+                }
                 next_target = target + 1;
             }
             next = striker + 1;
@@ -203,7 +203,7 @@ impl Tick<'_> {
         while let Some(skipped) = self.world.sprites[next..].iter().position(is_flying) {
             let (index, fireball) = (next + skipped, self.world.sprites[next + skipped]);
             next = index + 1;
-            let Some(target) = self.find_listed(0, |_, target| strikes(&fireball, target)) else { continue };
+            let Some(target) = self.find_listed(0, |target| strikes(&fireball, target)) else { continue };
             let Sprite { kind, facing, .. } = self.world.sprites[target];
             let absorbs = kind.is_spiky() || kind == Kind::Bullet || (kind == Kind::Shell && facing != 0);
             if !absorbs {

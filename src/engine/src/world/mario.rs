@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Grip, Sprite, Status, Tick,
     body::{Body, Mover, Terrain},
-    cell,
+    cell, select_float,
 };
 use crate::{ExitRule, Keys, Kind, tile};
 
@@ -243,7 +243,7 @@ impl Tick<'_> {
         }
         mario.grounded = false;
         let (vx, vy) = (mario.vx, mario.vy);
-        if self.move_across(&mut body, vx, false) {
+        if self.move_across(&mut body, vx) {
             self.world.mario.vx = 0.0;
         }
         self.world.mario.x = body.x;
@@ -308,10 +308,4 @@ impl Tick<'_> {
             }
         }
     }
-}
-
-/// Keys follow no pattern that a processor could predict, so choices that depend on them do not branch.
-#[inline(always)]
-fn select_float(condition: bool, then: f32, otherwise: f32) -> f32 {
-    [otherwise, then][usize::from(condition)]
 }

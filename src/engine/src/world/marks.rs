@@ -7,7 +7,14 @@ pub(crate) struct Marks(SmallVec<[u64; 16]>);
 impl Marks {
     #[inline]
     pub fn get(&self, mark: u32) -> bool {
-        self.0.get(mark as usize / 64).is_some_and(|word| word >> (mark % 64) & 1 != 0)
+        self.reader()(mark)
+    }
+
+    /// [`Marks::get`] for many marks in a row.
+    #[inline]
+    pub fn reader(&self) -> impl Fn(u32) -> bool {
+        let words = self.0.as_slice();
+        |mark| words.get(mark as usize / 64).is_some_and(|word| word >> (mark % 64) & 1 != 0)
     }
 
     pub fn set(&mut self, mark: u32) {

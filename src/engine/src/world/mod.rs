@@ -7,6 +7,7 @@ mod bump;
 mod contact;
 mod mario;
 mod marks;
+mod sine;
 mod spawn;
 mod sprite;
 mod tick;
@@ -20,6 +21,7 @@ pub use mario::{Mario, Size};
 pub(crate) use marks::Marks;
 pub use sprite::{Grip, Life, Sprite};
 use tick::Tick;
+pub use update::{WALKING_PACE, wave_phase};
 
 use crate::{Keys, Kills, Kind, Level};
 
@@ -103,6 +105,39 @@ impl World {
         Tick::new(level, self).play(keys);
     }
 
+    /// Plays one tick for each of `keys`, until they or the episode end.
+    pub fn play(&mut self, level: &Level, keys: impl IntoIterator<Item = Keys>) {
+        self.play_while(level, keys, |_| true);
+    }
+
+    /// The same, but it also stops after a tick that leaves `holds` false. Returns whether none did.
+    #[inline]
+    pub fn play_while(
+        &mut self,
+        level: &Level,
+        keys: impl IntoIterator<Item = Keys>,
+        mut holds: impl FnMut(&Self) -> bool,
+    ) -> bool {
+        for keys in keys {
+            if self.status != Status::Running {
+                break;
+            }
+            self.tick(level, keys);
+            if !holds(self) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The left edge of the view, in pixels. Its top is always the level's.
+    #[inline]
+    pub fn camera(&self, level: &Level) -> f32 {
+        let (left, limit) = (self.mario.x - 160.0, 16 * level.layout().width() - level.rules.view_width);
+        let left = if left > 0.0 { left } else { 0.0 };
+        if left < limit as f32 { left } else { limit as f32 }
+    }
+
     /// Whether the episode ended because the clock ran out.
     pub fn is_out_of_time(&self) -> bool {
         self.status == Status::Dead && self.clock == 0
@@ -171,6 +206,12 @@ impl Clone for World {
 #[inline(always)]
 pub fn cell(coordinate: f32) -> i32 {
     truncate(coordinate / 16.0)
+}
+
+/// A choice without a branch, for conditions that follow no pattern a processor could predict.
+#[inline(always)]
+fn select_float(condition: bool, then: f32, otherwise: f32) -> f32 {
+    f32::from_bits(std::hint::select_unpredictable(condition, then.to_bits(), otherwise.to_bits()))
 }
 
 /// `value as i32` without the saturation, which costs a third of a tick. The limits on options keep every

@@ -1,6 +1,6 @@
 //! Spawn points and cannons.
 
-use super::{Sprite, Tick, cell, update::sine_of};
+use super::{Sprite, Tick, cell, sine::sine};
 use crate::{Kind, tile};
 
 /// A cannon fires when the world's age, less twice its column, is a multiple of 100.
@@ -41,7 +41,13 @@ impl Tick<'_> {
     #[inline(never)]
     fn visit(&mut self, column: i32, is_new: bool, fires: bool) {
         let direction = self.direction_to_mario(column);
-        for row in 0..self.rules.view_height / 16 + 2 {
+        let (rows, mut next) = (self.rules.view_height / 16 + 2, 0);
+        while let Some(row) = if fires {
+            (next..rows).next()
+        } else {
+            self.level.layout().first_creature_row(column, next..rows)
+        } {
+            next = row + 1;
             if is_new
                 && let Some((kind, retired)) = self.level.spawn_point(column, row)
                 && !self.world.marks.get(retired)
@@ -74,7 +80,7 @@ impl Tick<'_> {
         let mut creature = Sprite::new(kind, (16 * column + dx) as f32, (16 * row + dy) as f32, facing);
         creature.home = (column as i16, row as i16);
         match kind {
-            Kind::WaveGoomba => creature.vy = sine_of(creature.x),
+            Kind::WaveGoomba => creature.vy = sine(creature.x),
             Kind::Plant => {
                 creature = (0..4).fold(Sprite { vy: -8.0, ..creature }, |plant, _| self.updated(plant))
             }

@@ -25,6 +25,14 @@ pub(super) struct Bounds {
     bottom: f32,
 }
 
+impl Bounds {
+    #[inline(always)]
+    pub fn hold(self, sprite: &Sprite) -> bool {
+        let x = sprite.x - self.camera;
+        !(x < -MARGIN || x > self.right || sprite.y < -MARGIN || sprite.y > self.bottom)
+    }
+}
+
 /// What a look at each sprite, before it moves, has found.
 #[derive(Default)]
 pub(super) struct Census {
@@ -35,8 +43,7 @@ pub(super) struct Census {
 impl Census {
     #[inline(always)]
     pub fn count(&mut self, sprite: &mut Sprite, bounds: Bounds) {
-        let x = sprite.x - bounds.camera;
-        if x < -MARGIN || x > bounds.right || sprite.y < -MARGIN || sprite.y > bounds.bottom {
+        if !bounds.hold(sprite) {
             (sprite.marked, self.any_marked) = (true, true);
         } else if sprite.kind == Kind::Fireball {
             self.fireballs += 1;
@@ -61,7 +68,7 @@ impl<'a> Tick<'a> {
         }
         let is_paused = self.world.out_of_reach && self.rules.is_2009();
 
-        let camera = self.camera();
+        let camera = self.world.camera(self.level);
         let (right, bottom) = (self.rules.view_width as f32 + MARGIN, self.rules.view_height as f32 + MARGIN);
         let bounds = Bounds { camera, right, bottom };
         if is_paused {
@@ -84,15 +91,6 @@ impl<'a> Tick<'a> {
             }
         }
         self.keep_up_list();
-    }
-
-    /// The left edge of the view.
-    #[inline]
-    fn camera(&self) -> f32 {
-        let (left, limit) =
-            (self.world.mario.x - 160.0, 16 * self.level.layout().width() - self.rules.view_width);
-        let left = if left > 0.0 { left } else { 0.0 };
-        if left < limit as f32 { left } else { limit as f32 }
     }
 
     /// Gives a new sprite its first update and sets it behind the list.

@@ -1,13 +1,18 @@
 //! How each kind of sprite moves.
 
+use std::hint::select_unpredictable as select;
+
 use super::{
     Grip, Life, Sprite, Tick,
     body::{Body, Mover, Terrain},
-    tick::Bounds,
+    select_float,
+    sine::sine,
+    tick::{Bounds, Census},
 };
 use crate::{Kind, Level, Rules, rules::PLAIN_FRICTION};
 
-const WALKING_PACE: f32 = 1.75;
+/// In pixels a tick.
+pub const WALKING_PACE: f32 = 1.75;
 const GLIDING_PACE: f32 = 0.55;
 const FIREBALL_PACE: f32 = 8.0;
 const SHELL_PACE: f32 = 11.0;
@@ -18,26 +23,21 @@ const ITEM_RISING_UPDATES: u8 = 9;
 const LEAST_RESTING_SPEED: f32 = 1e-30;
 
 impl Tick<'_> {
-    #[inline(never)]
+    #[inline]
     pub fn update_sprites(&mut self, bounds: Bounds) {
+        let update_run = match (self.rules.frozen_creatures | self.rules.is_slippery, self.rules.is_2009()) {
+            (false, true) => update_until_shell::<true, true>,
+            (false, false) => update_until_shell::<true, false>,
+            (true, _) => update_until_shell::<false, false>,
+        };
         let mut next = 0;
-        loop {
-            // Only a shell can touch the rest of the world, so all others are updated where they are.
+        while next < self.listed {
             let (terrain, mario_x) =
                 (Terrain { level: self.level, marks: &self.world.marks }, self.world.mario.x);
-            let mut sprites = self.world.sprites[next..self.listed].iter_mut();
-            let Some(skipped) = sprites.position(|sprite| {
-                self.census.count(sprite, bounds);
-                let is_shell = sprite.kind == Kind::Shell && sprite.is_alive();
-                if !is_shell {
-                    self.census.any_marked |= sprite.update(terrain, mario_x);
-                }
-                is_shell
-            }) else {
-                return;
-            };
-            self.update_shell(next + skipped);
-            next += skipped + 1;
+            let sprites = &mut self.world.sprites[next..self.listed];
+            let Some(left) = update_run(sprites, terrain, mario_x, bounds, &mut self.census) else { return };
+            next = self.listed - left;
+            self.update_shell(next - 1);
         }
     }
 
@@ -59,12 +59,40 @@ impl Tick<'_> {
             return;
         }
         let (mut body, vx) = (shell.body(), f32::from(shell.facing) * SHELL_PACE);
-        let is_blocked = vx != 0.0 && SlidingShell { tick: self, index }.move_across(&mut body, vx, false);
+        let is_blocked = vx != 0.0 && SlidingShell { tick: self, index }.move_across(&mut body, vx);
 
         let shell = &mut self.world.sprites[index];
         shell.momentum = turning(shell.finish_stride(body.x, vx, is_blocked) * PLAIN_FRICTION);
         shell.drop_shell(Terrain { level: self.level, marks: &self.world.marks });
     }
+}
+
+/// Only a shell that is moved can touch the rest of the world, so all others are updated where they are. Returns how
+/// many sprites follow the first such shell. The constants spare the usual rules a few tests for each walker.
+#[inline(never)]
+fn update_until_shell<const IS_PLAIN: bool, const IS_2009: bool>(
+    sprites: &mut [Sprite],
+    terrain: Terrain,
+    mario_x: f32,
+    bounds: Bounds,
+    census: &mut Census,
+) -> Option<usize> {
+    let mut sprites = sprites.iter_mut();
+    while let Some(sprite) = sprites.next() {
+        if IS_PLAIN && sprite.kind.is_walker() && sprite.is_alive() && bounds.hold(sprite) {
+            if IS_2009 {
+                sprite.show();
+            }
+            sprite.walk(terrain, true);
+            continue;
+        }
+        census.count(sprite, bounds);
+        if sprite.kind == Kind::Shell && sprite.is_alive() && !sprite.is_idle() {
+            return Some(sprites.len());
+        }
+        census.any_marked |= sprite.update(terrain, mario_x);
+    }
+    None
 }
 
 /// A shell bumps what blocks it.
@@ -94,7 +122,7 @@ impl Sprite {
             self.show();
         }
         match self.kind {
-            kind if kind.is_walker() & self.is_alive() => self.walk(terrain),
+            kind if kind.is_walker() & self.is_alive() => self.walk(terrain, false),
             Kind::WaveGoomba | Kind::Plant if rules.frozen_creatures => {}
             _ if !self.is_alive() => return self.decay(rules),
             Kind::Bullet => self.x += 4.0 * f32::from(self.facing),
@@ -147,13 +175,14 @@ impl Sprite {
         vx
     }
 
+    /// `is_plain` promises that creatures are not frozen, nor the ground slippery.
     #[inline(always)]
-    fn walk(&mut self, terrain: Terrain) {
+    fn walk(&mut self, terrain: Terrain, is_plain: bool) {
         let rules = &terrain.level.rules;
         let vy = self.vy;
-        let cruised = self.cruise(terrain.level, WALKING_PACE, rules.frozen_creatures, |_| vy);
+        let cruised = self.cruise(terrain.level, WALKING_PACE, !is_plain && rules.frozen_creatures, |_| vy);
         let vx = cruised.unwrap_or_else(|| self.walk_into_something(terrain));
-        if rules.is_slippery {
+        if !is_plain && rules.is_slippery {
             self.momentum = turning(vx * rules.friction(self.facing));
         }
         if !self.winged {
@@ -166,13 +195,13 @@ impl Sprite {
     #[inline(never)]
     fn wave(&mut self, terrain: Terrain) {
         let (rules, pace) = (&terrain.level.rules, if self.grounded { WALKING_PACE } else { GLIDING_PACE });
-        let (Self { winged, vy: remembered, .. }, mut sine) = (*self, 0.0);
+        let (Self { winged, vy: remembered, .. }, mut phase) = (*self, 0.0);
         let mut vertical = |x: f32| {
             if !winged {
                 return remembered;
             }
-            sine = sine_of(x / 10.0);
-            (sine - remembered) * 10.0
+            phase = wave_phase(x);
+            (phase - remembered) * 10.0
         };
         let vx = self.cruise(terrain.level, pace, false, &mut vertical).unwrap_or_else(|| {
             let vx = self.stride_across(terrain, pace, false);
@@ -181,7 +210,7 @@ impl Sprite {
             vx
         });
         if winged {
-            (self.vy, self.timer) = (sine, (self.timer + 1) % WAVE_BEATS);
+            (self.vy, self.timer) = (phase, (self.timer + 1) % WAVE_BEATS);
             self.facing = if self.timer == 0 { -self.facing } else { self.facing };
         } else {
             self.fall(rules.creature_fall);
@@ -251,23 +280,20 @@ impl Sprite {
         self.marked
     }
 
-    /// Moves at `pace`, and returns vx.
+    /// Moves at `pace`, which is one step at most, and returns vx.
     #[inline(always)]
     fn stride_across(&mut self, mut terrain: Terrain, pace: f32, stops_at_cliffs: bool) -> f32 {
         self.turn();
-        let (mut body, vx) = (self.body(), if self.facing < 0 { -pace } else { pace });
-        let is_blocked = terrain.move_across(&mut body, vx, stops_at_cliffs);
+        let (mut body, vx) = (self.body(), pace.copysign(self.facing.into()));
+        let is_blocked = terrain.step_across(&mut body, vx, stops_at_cliffs);
         self.finish_stride(body.x, vx, is_blocked)
     }
 
     #[inline(always)]
     fn finish_stride(&mut self, x: f32, vx: f32, is_blocked: bool) -> f32 {
         self.x = x;
-        if is_blocked {
-            self.facing = -self.facing;
-            return 0.0;
-        }
-        vx
+        self.facing = select(is_blocked, -self.facing, self.facing);
+        select_float(is_blocked, 0.0, vx)
     }
 
     #[inline(always)]
@@ -279,10 +305,8 @@ impl Sprite {
 
     #[inline(always)]
     fn finish_vertical_stride(&mut self, y: f32, is_blocked: bool) {
-        (self.y, self.grounded) = (y, is_blocked && self.vy > 0.0);
-        if is_blocked && !self.grounded {
-            self.vy = 0.0;
-        }
+        (self.y, self.grounded) = (y, is_blocked & (self.vy > 0.0));
+        self.vy = select_float(is_blocked & !self.grounded, 0.0, self.vy);
     }
 
     #[inline(always)]
@@ -298,6 +322,11 @@ impl Sprite {
     }
 
     #[inline(always)]
+    fn is_idle(&self) -> bool {
+        (self.facing == 0) & (self.momentum == 0) & (self.grip == Grip::Free)
+    }
+
+    #[inline(always)]
     fn turn(&mut self) {
         self.facing = if self.momentum != 0 { self.momentum } else { self.facing };
     }
@@ -308,9 +337,10 @@ impl Sprite {
     }
 }
 
-/// The same on every system, unlike the standard library's, and quicker.
-pub(super) fn sine_of(angle: f32) -> f32 {
-    libm::sin(angle.into()) as f32
+/// What a winged wave goomba keeps in its vy once it has flown to `x`.
+#[inline]
+pub fn wave_phase(x: f32) -> f32 {
+    sine(x / 10.0)
 }
 
 /// The way that a body with this vx will be turned.
