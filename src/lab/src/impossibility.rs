@@ -5,14 +5,13 @@
 
 use std::{fmt, ops::Range};
 
-use mariod_engine::{ExitRule, Kind, Level, World, cell, tile};
+use mariod_engine::{ExitRule, Kind, Level, World, cell, tile, world::WALKING_PACE};
 
 /// The most that one tick's keys add to vx, and the speed of a wall jump.
 const PUSH: f32 = 1.2;
 const KICK: f32 = 6.0;
 /// A blocked step can snap Mario ahead by up to a cell.
 const SNAP: f32 = 16.0;
-const WALKING_PACE: f32 = 1.75;
 /// More than a body's size and its reach together.
 const SLACK: f32 = 32.0;
 /// A flight that is longer than this, as under weak gravity, proves nothing.

@@ -95,7 +95,7 @@ impl Solver {
             }
 
             let mut end = from.clone();
-            plan.keys.iter().for_each(|&keys| end.tick(level, keys));
+            end.play(level, plan.keys.iter().copied());
             let estimate = self.guide.estimate(&end.mario);
             if plan.is_safe && estimate < left - PROGRESS {
                 line.revise(level, kept, &plan.keys);
@@ -135,7 +135,7 @@ impl Line {
         self.worlds.truncate(kept / Self::SPACING + 1);
         for stretch in keys.chunks_exact(Self::SPACING) {
             let mut world = self.worlds[self.worlds.len() - 1].clone();
-            stretch.iter().for_each(|&keys| world.tick(level, keys));
+            world.play(level, stretch.iter().copied());
             self.worlds.push(world);
         }
     }

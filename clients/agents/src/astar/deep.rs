@@ -32,11 +32,6 @@ impl DeepSearch {
 /// The world after `keys`, unless they harm Mario or end the game.
 fn outcome(keys: &[Keys], start: &World, level: &Level) -> Option<World> {
     let mut world = start.clone();
-    for &keys in keys {
-        world.tick(level, keys);
-        if world.status != Status::Running || world.mario.size < start.mario.size {
-            return None;
-        }
-    }
-    Some(world)
+    let is_well = |world: &World| world.status == Status::Running && world.mario.size >= start.mario.size;
+    world.play_while(level, keys.iter().copied(), is_well).then_some(world)
 }

@@ -39,13 +39,15 @@ const HARM: f32 = 100.0;
 /// With this many ticks planned, a hard search can wait.
 const LONG_PLAN: usize = 32;
 
-// Expansions. Long searches onward draw on a credit that each tick adds to; searches for safety do not.
+// Expansions. Long searches draw on credits that each tick adds to: one for getting on, and one for safety.
 const SHORT_SEARCH: u32 = 200;
 const FIRST_SEARCH: u32 = 1500;
 const LONG_SEARCH: u32 = 5000;
 const DEEP_SEARCH: u32 = 50_000;
 const CREDIT_PER_TICK: u32 = 2000;
 const MOST_CREDIT: u32 = 700_000;
+const SAFETY_CREDIT_PER_TICK: u32 = 400;
+const MOST_SAFETY_CREDIT: u32 = 100_000;
 
 // Failed searches in a row after which the agent does what it would rather not.
 const THINKS_DEEP_AFTER: u32 = 4;
@@ -66,6 +68,7 @@ struct Game {
     plan: Vec<Keys>,
     deep: Option<DeepSearch>,
     credit: u32,
+    safety_credit: u32,
     failures: u32,
 }
 
@@ -89,6 +92,7 @@ impl Agent for AStar {
             plan: Vec::new(),
             deep: None,
             credit: MOST_CREDIT,
+            safety_credit: MOST_SAFETY_CREDIT,
             failures: 0,
         });
     }
@@ -122,6 +126,7 @@ impl Game {
         self.route.update(&self.model);
         let earned = if self.failures < LOSES_HOPE_AFTER { CREDIT_PER_TICK } else { CREDIT_PER_TICK / 8 };
         self.credit = (self.credit + earned).min(MOST_CREDIT);
+        self.safety_credit = (self.safety_credit + SAFETY_CREDIT_PER_TICK).min(MOST_SAFETY_CREDIT);
         if self.model.world().counters.hidden_blocks > blocks_found {
             self.failures = self.failures.min(FLIES_BLIND_AFTER);
         }
@@ -137,6 +142,7 @@ impl Game {
             && plan.keys.len() < LONG_PLAN;
         if !plan.is_safe {
             plan = self.survive(search, if is_probing { &plan.keys } else { &self.plan }, safe_by);
+            self.safety_credit -= plan.expansions;
         }
         self.plan = plan.keys;
         let style = self.style();
@@ -203,10 +209,8 @@ impl Game {
             return plan.takes_harm;
         }
         let (map, mut world) = (self.model.map(), self.model.world().clone());
-        plan.keys.iter().take(SAFE_TICKS as usize).any(|&keys| {
-            world.tick(map.level(), keys);
-            map.is_blind_flight(&world.mario)
-        })
+        let keys = plan.keys.iter().copied().take(SAFE_TICKS as usize);
+        !world.play_while(map.level(), keys, |world| !map.is_blind_flight(&world.mario))
     }
 
     /// A plan that ends with Mario's head in a cell that might hide a block, if he needs one.
@@ -244,6 +248,11 @@ impl Game {
             is_goal,
             is_allowed: &|_| true,
         };
-        search.run(&problem, hint, SURVIVAL, Limit { expansions: LONG_SEARCH, deadline })
+        search.run(
+            &problem,
+            hint,
+            SURVIVAL,
+            Limit { expansions: LONG_SEARCH.min(self.safety_credit), deadline },
+        )
     }
 }

@@ -24,11 +24,21 @@ enum Knowledge {
     Probed,
 }
 
+/// The tile for each value of the fine grid, where the coarse one is not 1 and where it is.
+pub fn tile_table(edition: Edition) -> [[u8; 2]; 256] {
+    let mut tiles = [[tile::EMPTY; 2]; 256];
+    // Of tiles that look alike, the first is the plainest.
+    for tile in (0..=u8::MAX).rev() {
+        let [fine, coarse] = [Zoom::Fine, Zoom::Coarse].map(|zoom| zoom.tile(tile, edition));
+        tiles[usize::from(fine)][usize::from(coarse == 1)] = tile;
+    }
+    tiles
+}
+
 pub struct Map {
     level: Level,
     /// Per column, per row.
     knowledge: Vec<Vec<Knowledge>>,
-    /// The tile for each value of the fine grid, where the coarse one is not 1 and where it is.
     tiles: [[u8; 2]; 256],
     /// Cells where the guess differs from a bare floor.
     gap_guess: Vec<(i32, i32)>,
@@ -37,12 +47,7 @@ pub struct Map {
 
 impl Map {
     pub(super) fn new(rules: Rules) -> Self {
-        let mut tiles = [[tile::EMPTY; 2]; 256];
-        // Of tiles that look alike, the first is the plainest.
-        for tile in (0..=u8::MAX).rev() {
-            let [fine, coarse] = [Zoom::Fine, Zoom::Coarse].map(|zoom| zoom.tile(tile, rules.edition));
-            tiles[usize::from(fine)][usize::from(coarse == 1)] = tile;
-        }
+        let tiles = tile_table(rules.edition);
         let mut map = Self {
             level: Level::new(Layout::new(1, 1), rules),
             knowledge: Vec::new(),

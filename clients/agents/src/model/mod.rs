@@ -11,7 +11,7 @@ mod sightings;
 use mariod_engine::{GridSpec, Keys, Level, Options, Rules, Status, World, Zoom};
 use mariod_protocol::{GameInfo, Observation};
 
-pub use map::Map;
+pub use map::{Map, tile_table};
 use sightings::Sightings;
 
 /// The grids that [`WorldModel::observe`] needs, in this order.

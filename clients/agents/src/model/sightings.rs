@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mariod_engine::{Edition, Grid, Kind, Level, Sprite, World};
+use mariod_engine::{Edition, Grid, Kind, Level, Sprite, World, world::wave_phase};
 
 /// How far from its spawn point a wave goomba is looked for, in columns, and how long after its birth.
 const FARTHEST_DRIFT: i32 = 7;
@@ -106,6 +106,6 @@ fn nudged(sprite: Sprite, column: i32, row: i32) -> Option<Sprite> {
 /// A wave goomba of unknown birth, in the middle of its cell.
 fn adrift(mut goomba: Sprite, world: &World) -> Sprite {
     goomba.facing = if goomba.x > world.mario.x { -1 } else { 1 };
-    goomba.vy = (goomba.x / 10.0).sin();
+    goomba.vy = wave_phase(goomba.x);
     goomba
 }

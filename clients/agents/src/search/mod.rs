@@ -8,7 +8,7 @@ mod guide;
 mod moves;
 mod places;
 
-use std::{cmp::Reverse, collections::BinaryHeap, time::Instant};
+use std::{cmp::Reverse, collections::BinaryHeap, iter, time::Instant};
 
 use mariod_engine::{Keys, Kind, Level, Mario, Size, Sprite, Status, World, cell, tile};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -85,11 +85,7 @@ struct Step {
 
 impl Step {
     fn play(self, level: &Level, world: &mut World) {
-        for _ in 0..self.ticks {
-            if world.status == Status::Running {
-                world.tick(level, self.keys);
-            }
-        }
+        world.play(level, iter::repeat_n(self.keys, self.ticks.into()));
     }
 }
 
