@@ -1,0 +1,108 @@
+package mariod;
+
+import java.util.List;
+
+/** One game, played a step at a time. {@link Client#start} begins it. */
+public final class Game {
+    private final Connection.Lease connection;
+    private final Play request;
+    private final GameInfo info;
+    private Observation observation;
+    private GameResult result;
+    private List<List<Point>> paths = List.of();
+
+    Game(Connection.Lease connection, Play request, GameInfo info, ServerMessage first) {
+        this.connection = connection;
+        this.request = request;
+        this.info = info;
+        take(first);
+    }
+
+    /** What was asked for. A contest plays its own level whatever this says. */
+    public Play request() {
+        return request;
+    }
+
+    public GameInfo info() {
+        return info;
+    }
+
+    /** The latest observation; once the game is over, its last. */
+    public Observation observation() {
+        return observation;
+    }
+
+    public boolean isOver() {
+        return result != null;
+    }
+
+    public GameResult result() {
+        if (result == null) {
+            throw new IllegalStateException("the game is not over");
+        }
+        return result;
+    }
+
+    /** Plays one tick with these {@link Keys}. */
+    public Observation step(int keys) {
+        if (isOver()) {
+            throw new IllegalStateException("the game is over");
+        }
+        byte held = Keys.toByte(keys);
+        var answer = paths.isEmpty() ? new ClientMessage.Act(held) : new ClientMessage.ActExplained(held, paths);
+        paths = List.of();
+        return take(connection.ask(answer));
+    }
+
+    /** Sends the paths that the agent has considered with its next answer, for viewers to draw. */
+    public void explain(List<List<Point>> considered) {
+        paths = List.copyOf(considered);
+    }
+
+    /**
+     * Where each sequence of {@link Keys} would end, with each entry held for {@code repeat} ticks, judging by what
+     * is on the screen. The clock keeps running. A contest refuses it unless its organiser has turned it on.
+     */
+    public List<Forecast> lookAhead(List<int[]> sequences, int repeat) {
+        var message = new ClientMessage.LookAhead(
+                sequences.stream().map(Keys::toBytes).toList(), ClientMessage.narrow("repeat", repeat));
+        return Connection.expect(ServerMessage.Forecasts.class, connection.ask(message)).forecasts();
+    }
+
+    /** Keeps the state of an untimed game in a slot, until another game starts. */
+    public void save(int slot) {
+        var message = new ClientMessage.Save(ClientMessage.narrow("slot", slot));
+        Connection.expect(ServerMessage.Saved.class, connection.ask(message));
+    }
+
+    /** Returns to a saved state, even after the game's end. */
+    public Observation restore(int slot) {
+        return take(connection.ask(new ClientMessage.Restore(ClientMessage.narrow("slot", slot))));
+    }
+
+    /** The screen of an untimed game. */
+    public Picture picture() {
+        return Connection.expect(Picture.class, connection.ask(new ClientMessage.Picture(0)));
+    }
+
+    GameResult playOut(Agent agent) {
+        agent.start(this);
+        while (!isOver()) {
+            step(agent.act(observation));
+        }
+        agent.finish(this);
+        return result;
+    }
+
+    private Observation take(ServerMessage reply) {
+        if (reply instanceof ServerMessage.GameOver end) {
+            observation = end.observation();
+            result = end.result();
+        } else {
+            observation = Connection.expect(Observation.class, reply);
+            result = null;
+        }
+        observation.describeGrids(request.grids(), info.grid());
+        return observation;
+    }
+}

@@ -1,0 +1,76 @@
+package mariod;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Warms the JVM up on a made-up game, without a daemon, so that no real tick pays for loading and compiling. */
+public final class Rehearsal {
+    private static final int TICKS = 40;
+    private static final int GAMES = 8;
+    private static final Duration BUDGET = Duration.ofMillis(42);
+    private static final Kills NO_KILLS = new Kills(0, 0, 0, 0);
+
+    private Rehearsal() {}
+
+    /** Shows an agent a few short games of running on flat ground, whatever it answers. */
+    public static void play(Agent agent) {
+        byte[] script = script(agent.edition().orElse(Edition.Y2011), agent.grids());
+        for (int game = 0; game < GAMES; game++) {
+            var daemon = new Connection(new ByteArrayInputStream(script), OutputStream.nullOutputStream());
+            new Client(daemon).play(Play.of(""), agent);
+        }
+    }
+
+    /** All that the daemon says in one game. */
+    private static byte[] script(Edition edition, List<GridSpec> specs) {
+        short side = (short) (edition == Edition.Y2009 ? 22 : 19);
+        var shape = new GameInfo.GridShape(side, side, side / 2, side / 2);
+        var clock = Optional.of(new Clock(BUDGET, BUDGET, Clock.Late.HOLD, 0));
+        List<Grid> grids = specs.stream().map(spec -> flatGround(edition, spec, side)).toList();
+        var result = new GameResult(
+                Outcome.WON, 0, tally(Status.WON), TICKS, clock, 0, 0, new GameResult.AnswerTimes(0, 0, BUDGET));
+
+        var script = new ByteArrayOutputStream();
+        Frames<ServerMessage> frames = Frames.ofServer();
+        try {
+            frames.write(new ServerMessage.Start(new GameInfo(edition, shape, clock, false)), script);
+            for (int tick = 1; tick < TICKS; tick++) {
+                frames.write(observation(edition, tick, grids), script);
+            }
+            frames.write(new ServerMessage.GameOver(observation(edition, TICKS, grids), result), script);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return script.toByteArray();
+    }
+
+    private static Grid flatGround(Edition edition, GridSpec spec, int side) {
+        byte[] cells = new byte[side * side];
+        if (!(spec instanceof GridSpec.Enemies)) {
+            int ground = (side / 2 + 1) * side;
+            Arrays.fill(cells, ground, ground + 2 * side, (byte) (edition == Edition.Y2009 ? -10 : -60));
+        }
+        return new Grid(side, side, cells);
+    }
+
+    private static Observation observation(Edition edition, int tick, List<Grid> grids) {
+        boolean is2009 = edition == Edition.Y2009;
+        var goomba = is2009 ? new Enemy((byte) 2, 400, 207) : new Enemy((byte) 80, 150, 0);
+        var progress = Optional.of(new Observation.Progress(true, tally(Status.RUNNING))).filter(shown -> !is2009);
+        return new Observation(
+                tick, Optional.of(BUDGET), 0, 32 + 5 * tick, 207, Size.FIRE, true, true, false, NO_KILLS,
+                List.of(goomba), grids, progress);
+    }
+
+    private static Tally tally(Status status) {
+        var totals = new Tally.Totals(0, 0, 1);
+        return new Tally(status, Size.FIRE, 32, 2, 199, 0, 0, NO_KILLS, 0, 0, 0, 0, 0, -1, 256, totals, 0, 0);
+    }
+}

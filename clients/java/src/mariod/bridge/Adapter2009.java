@@ -1,0 +1,15 @@
+package mariod.bridge;
+
+final class Adapter2009 extends Adapter {
+    private final UserMethod getAction;
+
+    Adapter2009(Interfaces interfaces, View2009 view, Object agent) {
+        super(interfaces, view, agent);
+        getAction = UserMethod.of(interfaces.agent(), "getAction");
+    }
+
+    @Override
+    boolean[] consult(Object environment) {
+        return (boolean[]) getAction.call(agent, environment);
+    }
+}

@@ -1,0 +1,3 @@
+package ch.idsia.tools;
+
+public class MarioAIOptions {}
