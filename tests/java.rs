@@ -138,7 +138,7 @@ fn the_library_passes_its_own_tests() {
 
 #[test]
 fn the_planner_wins_where_running_forward_dies() {
-    let options = "-ls 1 -ld 3 -ll 150";
+    let options = "-ls 3 -ld 3 -ll 150";
     assert_eq!(
         contest("compete", &["--edition", "2009", &format!("--options={options}")], "forward")[0]["outcome"],
         "died"
@@ -210,7 +210,7 @@ fn a_2009_agent_is_shown_the_game() {
 #[test]
 fn a_2011_agent_is_shown_the_game() {
     let grids = json!([{"scene": 2}, {"enemies": 2}, {"merged": [2, 1]}]);
-    assert_shown("2011", "-ls 2 -ld 2 -tl 12 -rfw 7 -rfh 5 -mer 3 -mec 1", grids, |seen| {
+    assert_shown("2011", "-ls 1 -ld 1 -tl 12 -rfw 7 -rfh 5 -mer 3 -mec 1", grids, |seen| {
         let (grids, kills, size) = (&seen["grids"], &seen["kills"], code(&seen["size"], SIZES));
         let (tally, fire_ready) = (&seen["progress"]["tally"], &seen["progress"]["fire_ready"]);
         let (status, bit) =
@@ -306,4 +306,15 @@ fn the_bridge_names_what_is_wrong() {
         let output = bridge(class, &daemon).args(flags).stdout(Stdio::null()).output().unwrap();
         assert!(output.status.code() == Some(1) && errors(&output).contains(cause), "{}", errors(&output));
     }
+}
+
+#[test]
+fn the_manuals_agent_runs_from_its_source() {
+    let manual = include_str!("../docs/java.md");
+    let agent = manual.split("```java").nth(1).unwrap().split("```").next().unwrap();
+    fs::write(BUILT.join("Runner.java"), agent).unwrap();
+    let folder = BUILT.display();
+    let runner = format!("runner=java {THRIFTY} -cp \"{folder}/mariod.jar\" \"{folder}/Runner.java\"");
+    let scores = |agent| fields(&contest("compete", &["--suite", "quick"], agent), &["outcome", "score"]);
+    assert_eq!(scores(&runner), scores("forward"));
 }

@@ -3,10 +3,8 @@ package mariod;
 import static mariod.Checks.equal;
 import static mariod.Checks.fails;
 
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +12,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Scanner;
 import java.util.concurrent.FutureTask;
 
 /** Bad flags, and servers that misbehave. */
@@ -54,7 +53,7 @@ final class FaultTest {
         try (Socket client = server.accept()) {
             client.getOutputStream()
                     .write("Server: Hi! Welcome.MARIOD ERROR no such team\n".getBytes(StandardCharsets.UTF_8));
-            return new BufferedReader(new InputStreamReader(client.getInputStream(), StandardCharsets.UTF_8)).readLine();
+            return new Scanner(client.getInputStream(), StandardCharsets.UTF_8).nextLine();
         }
     }
 
@@ -64,8 +63,12 @@ final class FaultTest {
                 "--options", "needs a value",
                 "--edition=2010", "2009 or 2011",
                 "--level-file no-such-level.txt", "no such file")
-                .forEach((line, cause) -> fails(MariodException.class, cause, () -> new CommandLine(line.split(" ")).play()));
+                .forEach((line, cause) -> fails(MariodException.class, cause, () -> play(line.split(" "))));
         fails(MariodException.class, "HOST:PORT", () -> Client.connect("127.0.0.1:99999"));
-        equal(new CommandLine(new String[] {"--options", "-ld 3", "--untimed"}).play(), Play.of("-ld 3").withoutClock());
+        equal(play("--options", "-ld 3", "--untimed"), Play.of("-ld 3").withoutClock());
+    }
+
+    private static Play play(String... arguments) {
+        return new CommandLine(arguments).play();
     }
 }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Scanner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** For each line "SIDE HEX", prints the bytes as they are written again, and the message as the protocol's JSON. */
 final class Vectors {
@@ -48,7 +49,8 @@ final class Vectors {
         for (RecordComponent field : value.getClass().getRecordComponents()) {
             boolean isTime = field.getGenericType().getTypeName().contains("Duration");
             String label = json(snake(field.getName()) + (isTime ? "_us" : "")) + ":";
-            fields.add((isTuple ? "" : label) + json(get(field, value)));
+            Object content = get(field, value);
+            fields.add((isTuple ? "" : label) + json(field.getName().equals("rgb") ? unsigned(content) : content));
         }
         return isTuple ? fields.toString() : "{" + String.join(",", fields) + "}";
     }
@@ -72,6 +74,11 @@ final class Vectors {
             return json(time.toNanos() / 1000);
         }
         return value instanceof Character number ? json((int) number) : value.toString();
+    }
+
+    private static List<Integer> unsigned(Object content) {
+        byte[] bytes = (byte[]) content;
+        return IntStream.range(0, bytes.length).mapToObj(index -> Byte.toUnsignedInt(bytes[index])).toList();
     }
 
     private static Object get(RecordComponent field, Record value) {

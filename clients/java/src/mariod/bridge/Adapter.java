@@ -61,7 +61,7 @@ abstract class Adapter implements Agent {
                 if (method.getReturnType() != void.class && !method.isDefault()) {
                     view.invoke(environment, method, zooms);
                 }
-            } catch (BridgeException unsupported) {
+            } catch (RuntimeException | LinkageError unsupported) {
                 // That matters only if the real agent calls it.
             }
         }

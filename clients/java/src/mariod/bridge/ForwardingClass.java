@@ -21,6 +21,7 @@ final class ForwardingClass {
 
     private static final int JAVA_17 = 61;
     private static final int ACC_SUPER = 0x20;
+    private static final int PUBLIC_STATIC = Modifier.PUBLIC | Modifier.STATIC;
     private static final int UTF8 = 1;
     private static final int CLASS = 7;
     private static final int STRING = 8;
@@ -81,10 +82,11 @@ final class ForwardingClass {
         for (Class<?> implemented : original.getInterfaces()) {
             body.shorts(type(implemented));
         }
-        body.shorts(1, Modifier.PUBLIC | Modifier.STATIC, text(HANDLER), text(MethodHandle.class.descriptorString()), 0);
+        body.shorts(1, PUBLIC_STATIC, text(HANDLER), text(MethodHandle.class.descriptorString()), 0);
 
         List<Method> methods = Arrays.stream(original.getMethods())
-                .filter(method -> method.getDeclaringClass() != Object.class && !Modifier.isFinal(method.getModifiers()))
+                .filter(method -> method.getDeclaringClass() != Object.class)
+                .filter(method -> !Modifier.isFinal(method.getModifiers()))
                 .toList();
         body.shorts(original.getConstructors().length + methods.size());
         for (Constructor<?> constructor : original.getConstructors()) {
@@ -120,7 +122,7 @@ final class ForwardingClass {
         var withName = signature.insertParameterTypes(0, String.class);
         code.instruction(INVOKEVIRTUAL, method(MethodHandle.class, "invoke", withName));
         code.write(method.getReturnType() == void.class ? RETURN : IRETURN + opcodeOffset(method.getReturnType()));
-        writeMethod(method.getModifiers() & (Modifier.PUBLIC | Modifier.STATIC), method.getName(), signature, slots, code);
+        writeMethod(method.getModifiers() & PUBLIC_STATIC, method.getName(), signature, slots, code);
     }
 
     /** Returns the slot after the last argument's. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -22,7 +23,8 @@ final class QuickCompiler {
             return;
         }
         try {
-            if (ManagementFactory.getRuntimeMXBean().getInputArguments().stream().noneMatch(f -> f.contains("Tiered"))) {
+            List<String> flags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+            if (flags.stream().noneMatch(flag -> flag.contains("Tiered"))) {
                 addDirective();
             }
         } catch (IOException | JMException | NoClassDefFoundError failure) {
