@@ -9,7 +9,7 @@ pub const MAX_LOOK_AHEAD_SEQUENCES: usize = 10_000;
 pub const MAX_LOOK_AHEAD_TICKS: usize = 100_000;
 /// Points beyond these are dropped; the answer still counts.
 pub const MAX_POINTS_IN_ANSWER: usize = 2048;
-pub const MAX_POINTS_IN_GAME: usize = 2 << 20;
+pub const MAX_POINTS_IN_GAME: usize = 256 << 10;
 
 /// Positions of Mario as `[x, y]`, in the level's pixels.
 pub type Path = Vec<[f32; 2]>;

@@ -159,12 +159,7 @@ impl Game {
             None => (rules.level.clone(), options.seed()),
             Some(SeedRange { first, last }) => {
                 let seed = random.random_range(first..=last);
-                (
-                    Arc::new(Level::generate(
-                        &options.clone().apply(&format!("-ls {seed}")).expect("any seed is valid"),
-                    )),
-                    seed,
-                )
+                (Arc::new(Level::generate(&options.clone().with_seed(seed))), seed)
             }
         };
         let world = World::start(&level);

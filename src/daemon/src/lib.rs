@@ -23,6 +23,7 @@ mod window;
 mod workers;
 
 pub use host::{Assignment, Host, Watcher, build_level};
+pub use limits::shows_raw_tiles;
 pub use noise::Noise;
 pub use open_host::{GameSink, OpenHost, WatcherSource};
 pub use recording::{Considered, Recording};

@@ -1,6 +1,6 @@
 //! Checks that several requests share.
 
-use mariod_engine::{GridSpec, Level};
+use mariod_engine::{GridSpec, Level, Zoom};
 use mariod_protocol::{ErrorCode, MAX_GRIDS, Refusal};
 
 pub(crate) fn bad_options(reason: impl ToString) -> Refusal {
@@ -27,6 +27,12 @@ pub(crate) fn check_grids(grids: &[GridSpec]) -> Result<(), Refusal> {
         ..=MAX_GRIDS => Ok(()),
         count => Err(bad_options(format!("{count} grids were asked for; the limit is {MAX_GRIDS}"))),
     }
+}
+
+/// Whether any of `grids` would give the hidden blocks away.
+pub fn shows_raw_tiles(grids: &[GridSpec]) -> bool {
+    use {GridSpec::*, Zoom::Raw};
+    grids.iter().any(|grid| matches!(grid, Scene(Raw) | Enemies(Raw) | Merged(Raw, _) | Merged(_, Raw)))
 }
 
 pub(crate) fn check_repeat(repeat: u16) -> Result<(), Refusal> {

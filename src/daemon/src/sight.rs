@@ -21,10 +21,7 @@ pub(crate) struct Sight {
 impl Sight {
     pub fn new(level: &Level, world: &World) -> Self {
         let (real, rules) = (level.layout(), &level.rules);
-        let (left, top) = (
-            (world.mario.x - 160.0).max(0.0).min((16 * real.width() - rules.view_width) as f32),
-            world.mario.y - (rules.view_height / 2) as f32,
-        );
+        let (left, top) = (world.camera(level), world.mario.y - (rules.view_height / 2) as f32);
         // In a level that is taller than the screen, the screen follows Mario.
         let top = top.min((16 * real.height() - rules.view_height) as f32).max(0.0);
         let (right, bottom) = (left + rules.view_width as f32, top + rules.view_height as f32);

@@ -1,6 +1,6 @@
 //! Practice games that are submitted whole.
 
-use mariod_engine::{GridSpec, Keys, Zoom};
+use mariod_engine::{GridSpec, Keys};
 use mariod_protocol::{
     GridShape, MAX_TRIAL_TICKS, MAX_TRIALS, MAX_TRIALS_WEIGHT, Observation, Outcome, Refusal, Sequence,
     Trial, Trials,
@@ -9,14 +9,12 @@ use rayon::prelude::*;
 
 use crate::{
     Assignment,
-    limits::{at_most, check_grids, check_repeat, forbidden},
+    limits::{at_most, check_grids, check_repeat, forbidden, shows_raw_tiles},
     referee::Referee,
 };
 
-/// Raw tiles would show the hidden blocks.
 pub(crate) fn check_practice_grids(grids: &[GridSpec]) -> Result<(), Refusal> {
-    use {GridSpec::*, Zoom::Raw};
-    if grids.iter().any(|grid| matches!(grid, Scene(Raw) | Enemies(Raw) | Merged(Raw, _) | Merged(_, Raw))) {
+    if shows_raw_tiles(grids) {
         return Err(forbidden("practice allows only zooms 0, 1 and 2"));
     }
     check_grids(grids)
