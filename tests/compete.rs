@@ -145,7 +145,14 @@ fn an_entrant_s_output_stays_text_and_out_of_the_results() {
 #[test]
 fn an_interrupted_contest_takes_its_entrants_along() {
     let mut command = Command::new(BINARY);
-    command.args(["compete", "--edition", "2009", "--agent", "idle=sleep 60 & echo pid $! .; wait"]);
+    command.args([
+        "compete",
+        "--no-store",
+        "--edition",
+        "2009",
+        "--agent",
+        "idle=sleep 60 & echo pid $! .; wait",
+    ]);
     let mut contest = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut log = BufReader::new(contest.stderr.take().unwrap()).lines().map(Result::unwrap);
     let pid = log.find_map(|line| Some(line.split_once("pid ")?.1.split(' ').next()?.to_owned())).unwrap();

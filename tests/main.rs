@@ -4,6 +4,7 @@ mod batches;
 mod classic;
 mod clock;
 mod compete;
+mod contest;
 mod faults;
 mod java;
 mod learners;

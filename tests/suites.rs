@@ -9,7 +9,11 @@ fn forward_row(suite: &str) -> Vec<String> {
 
 #[test]
 fn forward_scores_what_it_does_in_the_2009_original() {
-    assert_eq!(forward_row("2009")[2..8], ["15368.14033203125", "8/40", "3842.0", "6734", "57", "27"]);
+    let row = forward_row("2009");
+    assert_eq!(
+        [&row[2..5], &row[8..11]].concat(),
+        ["15368.14033203125", "8/40", "3842.0", "6734", "57", "27"]
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{SocketAddr, TcpStream},
+    path::Path,
     process::{Child, Command, Output, Stdio},
     time::Duration,
 };
@@ -15,8 +16,13 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_mariod");
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// The default store is then in a folder that is the test's own.
 pub fn run(arguments: &[&str]) -> Output {
-    Command::new(BINARY).args(arguments).output().unwrap()
+    run_in(tempfile::tempdir().unwrap().path(), arguments)
+}
+
+pub fn run_in(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(BINARY).args(arguments).current_dir(folder).output().unwrap()
 }
 
 pub fn stdout_of(arguments: &[&str]) -> String {

@@ -2,20 +2,25 @@
 
 mod agent;
 mod args;
+mod check;
 mod compete;
+mod debug;
 mod draw;
 mod evolve;
 mod experiment;
 mod level;
 mod output;
+mod report;
 mod runtime;
 mod serve;
 mod solve;
+mod stored;
 mod trace;
 
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use mariod_contest::entrant;
 
 /// The Mario AI benchmark, served over TCP under a fair 42 ms clock.
 #[derive(Parser)]
@@ -41,6 +46,22 @@ enum Command {
     Serve(serve::Args),
     /// Run agents on a suite of levels, and rank them
     Compete(compete::Args),
+    /// Give agents a quota of practice games on each level, and rank their final games
+    Learn(compete::LearnArgs),
+    /// Test your program before you hand it in
+    Check(check::Args),
+    /// Serve a recorded game's level again without the clock, for an agent under a debugger
+    Debug(debug::Args),
+    /// Show a stored contest's results
+    Report(report::Args),
+    /// List a store's contests and games
+    List(stored::ListArgs),
+    /// Print a stored game as a replay file
+    Export(stored::ExportArgs),
+    /// Play stored games or replay files again, and compare the results
+    Verify(stored::VerifyArgs),
+    /// Join the stores of a contest's shards
+    Merge(stored::MergeArgs),
     /// Play on a daemon with a built-in agent
     Agent(agent::Args),
     /// Draw a level as a PNG, or a game as a GIF
@@ -56,13 +77,24 @@ enum Command {
     Level(level::Args),
     /// Play given keys, and print every tick bit for bit
     Trace(trace::Args),
+    #[command(name = entrant::SUPERVISOR, hide = true)]
+    Supervise,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command {
         Command::Serve(args) => serve::run(args, cli.log),
-        Command::Compete(args) => compete::run(args, cli.log),
+        Command::Compete(args) => compete::compete(args, cli.log),
+        Command::Learn(args) => compete::learn(args, cli.log),
+        Command::Check(args) => check::run(args),
+        Command::Debug(args) => debug::run(args, cli.log),
+        Command::Report(args) => report::run(args),
+        Command::List(args) => stored::list(args),
+        Command::Export(args) => stored::export(args),
+        Command::Verify(args) => stored::verify(args),
+        Command::Merge(args) => stored::merge(args),
+        Command::Supervise => entrant::supervise().map_err(Into::into),
         Command::Agent(args) => agent::run(args),
         Command::Draw(args) => draw::run(args, cli.log),
         Command::Evolve(args) => evolve::run(args, cli.log),

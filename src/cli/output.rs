@@ -5,6 +5,7 @@ use std::{
     io::{self, Write},
 };
 
+use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 use mariod_contest::suite::LevelSpec;
 use mariod_protocol::{Clock, Edition, GameResult, Outcome, Size};
@@ -27,6 +28,17 @@ pub fn plain_lines(text: &str) -> String {
 
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// Rows of plain text under headings, each with whether its column holds numbers.
+pub fn table(headings: &[(&str, bool)], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(headings.iter().map(|(heading, _)| heading));
+    table.add_rows(rows.map(|row| row.iter().map(|cell| plain(cell)).collect::<Vec<_>>()));
+    for (column, _) in table.column_iter_mut().zip(headings).filter(|(_, (_, is_number))| *is_number) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt()
 }
 
 /// A bar on standard error, if that is a terminal.

@@ -4,11 +4,14 @@ use std::{
 };
 
 use anyhow::Context;
+use bytesize::ByteSize;
+use mariod_contest::store::CasualRecorder;
 use mariod_daemon::OpenHost;
 use mariod_protocol::{DEFAULT_ADDRESS, Late};
+use tokio::net::TcpListener;
 
 use crate::{
-    args::{self, DaemonArgs},
+    args::{self, DaemonArgs, StoreArgs},
     runtime,
 };
 
@@ -20,6 +23,11 @@ pub struct Args {
     /// Refuse clients that ask for an untimed game
     #[arg(long)]
     timed_only: bool,
+    /// How much of the latest games the store keeps; contests are never dropped
+    #[arg(long, default_value = "256MiB", value_parser = args::size, value_name = "SIZE")]
+    keep: ByteSize,
+    #[command(flatten)]
+    store: StoreArgs,
     #[command(flatten)]
     daemon: DaemonArgs,
 }
@@ -29,13 +37,21 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
     let clock = args.daemon.clock(Late::Hold)?;
     anyhow::ensure!(clock.is_some() || !args.timed_only, "--timed-only contradicts `--budget off`");
     let (_logging, interruption) = (runtime::start_logging(log), runtime::interruption()?);
-    let listener =
-        mariod_daemon::bind(args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
-    writeln!(io::stdout(), "listening on {}", listener.local_addr()?)?;
+    let store = args.store.open(args::DEFAULT_STORE.as_ref())?;
+    let recorder = store.map(|store| CasualRecorder::start(store, args.keep.0));
+    let listener = listen(args.listen)?;
     tracing::info!("clock: {}", clock.map_or("untimed".into(), |clock| clock.to_string()));
 
-    let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only, None);
+    let sink = recorder.as_ref().map(CasualRecorder::sink);
+    let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only, sink.clone());
     mariod_daemon::serve(&listener, args.daemon.limits(), new_host, interruption).await;
     tracing::info!("stopped");
     Ok(())
+}
+
+/// Binds, and says where as the first line of standard output.
+pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let listener = mariod_daemon::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+    writeln!(io::stdout(), "listening on {}", listener.local_addr()?)?;
+    Ok(listener)
 }

@@ -3,6 +3,7 @@
 use std::{
     net::{SocketAddr, ToSocketAddrs},
     num::NonZeroUsize,
+    ops::RangeInclusive,
     time::Duration,
 };
 
@@ -37,9 +38,6 @@ pub struct DaemonArgs {
     /// Connections that may be open at once
     #[arg(long, default_value = "4096", value_name = "N")]
     max_connections: NonZeroUsize,
-    /// Keep no record of the games; this version keeps none in any case
-    #[arg(long)]
-    no_store: bool,
 }
 
 impl DaemonArgs {
@@ -64,12 +62,17 @@ impl DaemonArgs {
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
+    duration_within(text, SHORTEST..=LONGEST)
+}
+
+pub fn long_duration(text: &str) -> Result<Duration, String> {
+    duration_within(text, Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 3600))
+}
+
+fn duration_within(text: &str, range: RangeInclusive<Duration>) -> Result<Duration, String> {
     let duration = humantime::parse_duration(text).map_err(|error| error.to_string())?;
-    if (SHORTEST..=LONGEST).contains(&duration) {
-        Ok(duration)
-    } else {
-        Err("it must be from 1ms to 1h".into())
-    }
+    let [from, to] = [*range.start(), *range.end()].map(humantime::format_duration);
+    range.contains(&duration).then_some(duration).ok_or_else(|| format!("it must be from {from} to {to}"))
 }
 
 fn budget(text: &str) -> Result<Budget, String> {

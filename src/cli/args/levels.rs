@@ -41,7 +41,7 @@ pub struct SuiteArgs {
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["edition", "level_file"])]
     pub suite: Option<String>,
     /// Keep only the suite's first N levels
-    #[arg(long, value_name = "N", requires = "suite")]
+    #[arg(long, value_name = "N")]
     levels: Option<NonZeroUsize>,
     /// Play the level in this file
     #[arg(long, value_name = "FILE")]
@@ -52,14 +52,27 @@ pub struct SuiteArgs {
 
 impl SuiteArgs {
     pub fn load(&self) -> anyhow::Result<Suite> {
+        anyhow::ensure!(
+            self.is_chosen(),
+            "no levels were chosen; give a suite (`--suite quick`) or one level (`--edition 2009`)"
+        );
+        self.load_named(self.suite.as_deref())
+    }
+
+    /// The same, with a suite for when no levels were chosen.
+    pub fn load_or(&self, default: &str) -> anyhow::Result<Suite> {
+        if self.is_chosen() { self.load() } else { self.load_named(Some(default)) }
+    }
+
+    fn is_chosen(&self) -> bool {
+        let has_level = self.level.edition.is_some() || self.level_file.is_some();
+        has_level || self.suite.is_some() || !self.level.options.with_seed().is_empty()
+    }
+
+    fn load_named(&self, name: Option<&str>) -> anyhow::Result<Suite> {
         let options = &self.level.options;
-        let Some(name) = &self.suite else {
-            let is_chosen =
-                self.level.edition.is_some() || self.level_file.is_some() || !options.with_seed().is_empty();
-            anyhow::ensure!(
-                is_chosen,
-                "no levels were chosen; give a suite (`--suite quick`) or one level (`--edition 2009`)"
-            );
+        let Some(name) = name else {
+            anyhow::ensure!(self.levels.is_none(), "--levels goes with --suite");
             return Ok(Suite {
                 levels: vec![self.level.level(self.level_file.as_deref())?],
                 scoring: Scoring::Wins,

@@ -1,11 +1,27 @@
-//! Contests: which levels are played, the entrants' processes, and the ranking.
+//! Contests: their terms, their entrants' processes, the store of their games, and their results.
 
-mod entrant;
-mod ranking;
+pub mod checkup;
+pub mod entrant;
+pub mod file;
+pub mod files;
+mod game;
+pub mod live;
+pub mod plot;
+mod rematch;
+mod replay;
+pub mod results;
 mod run;
-mod seat;
+mod secret;
+pub mod statistics;
+pub mod store;
 pub mod suite;
+mod terms;
 
 pub use entrant::Entrant;
-pub use ranking::{Standing, rank};
-pub use run::{Contest, GameRecord};
+pub use game::{Cause, Evidence, GameRecord, Practice, Printed, Verdict};
+pub use rematch::Rematch;
+pub use replay::Replay;
+pub use run::{Contest, Shard, Venue};
+pub use secret::Secret;
+pub use store::Store;
+pub use terms::{Entry, NoiseSpec, Quota, Terms};

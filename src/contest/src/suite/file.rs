@@ -5,15 +5,11 @@ use std::path::{Path, PathBuf};
 use mariod_engine::Edition;
 use serde::Deserialize;
 
-use super::{LevelSpec, Scoring, Suite, SuiteError, combine, level_files, read_text};
+use super::{LevelSpec, Suite, SuiteError, combine, level_files};
+use crate::files;
 
 const VERSION: u32 = 1;
 const MOST_LEVELS: usize = 100_000;
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u32>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,8 +19,7 @@ struct SuiteFile {
     edition: Option<Year>,
     #[serde(default)]
     options: String,
-    #[serde(default)]
-    ranking: Scoring,
+    ranking: Option<String>,
     levels: Vec<Group>,
 }
 
@@ -65,15 +60,9 @@ impl TryFrom<toml::Value> for Year {
 
 pub(super) fn read(path: &Path, seed: Option<i32>, given: &str) -> Result<Suite, SuiteError> {
     let failure = |reason: String| SuiteError::File { path: path.to_owned(), reason };
-    let text = read_text(path)?;
-    let unreadable = |error: toml::de::Error| failure(error.to_string().trim_end().to_owned());
-    let version = toml::from_str::<Versioned>(&text).map_err(unreadable)?.version.unwrap_or(1);
-    if version != VERSION {
-        return Err(failure(format!(
-            "the file is in suite format {version}, and this mariod reads {VERSION}"
-        )));
-    }
-    let file: SuiteFile = toml::from_str(&text).map_err(unreadable)?;
+    let file: SuiteFile = files::read_toml(path, "suite", VERSION)?;
+    let scoring =
+        file.ranking.as_deref().map(str::parse).transpose().map_err(|reason: &str| failure(reason.into()))?;
     let mut levels = Vec::new();
     for (number, group) in (1..).zip(&file.levels) {
         let source =
@@ -85,7 +74,7 @@ pub(super) fn read(path: &Path, seed: Option<i32>, given: &str) -> Result<Suite,
     if levels.is_empty() {
         return Err(failure("the suite has no levels".into()));
     }
-    Ok(Suite { levels, scoring: file.ranking })
+    Ok(Suite { levels, scoring: scoring.unwrap_or_default() })
 }
 
 struct Source<'a> {

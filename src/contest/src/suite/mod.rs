@@ -4,21 +4,20 @@ mod file;
 mod named;
 
 use std::{
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use mariod_daemon::build_level;
-use mariod_engine::{Edition, Level, OptionError, Options};
+use mariod_engine::{Edition, Level, OptionError, Options, Rules};
 use mariod_protocol::Refusal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use crate::files::{self, FileError};
 pub use named::NAMES;
 
-/// The largest suite or level file, in bytes.
-const LARGEST_FILE: u64 = mariod_protocol::MAX_CLIENT_MESSAGE as u64;
+/// Five days of play.
+const ENDLESS_TICKS: u32 = 10_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SuiteError {
@@ -36,16 +35,24 @@ pub enum SuiteError {
     Overridden(String),
 }
 
+impl From<FileError> for SuiteError {
+    fn from(FileError { path, reason }: FileError) -> Self {
+        Self::File { path, reason }
+    }
+}
+
 /// One level, with the options that it is played by.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LevelSpec {
     pub edition: Edition,
     pub options: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<Arc<LevelFile>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LevelFile {
+    /// Only to name it by.
     pub path: PathBuf,
     pub text: String,
 }
@@ -59,14 +66,30 @@ impl LevelSpec {
 
     /// The level in a file, which is checked now.
     pub fn from_file(edition: Edition, options: &str, path: &Path) -> Result<Self, SuiteError> {
-        let file = LevelFile { path: path.to_owned(), text: read_text(path)? };
+        let file = LevelFile { path: path.to_string_lossy().as_ref().into(), text: files::read_text(path)? };
         let spec = Self { file: Some(Arc::new(file)), ..Self::generated(edition, options)? };
         spec.try_build()
             .map_err(|refusal| SuiteError::File { path: path.to_owned(), reason: refusal.message })?;
         Ok(spec)
     }
 
-    fn try_build(&self) -> Result<Level, Refusal> {
+    pub(crate) fn with_seed(&self, seed: i32) -> Self {
+        let options = Options::parse(self.edition, &format!("{} -ls {seed}", self.options));
+        Self {
+            options: options.map_or_else(|_| self.options.clone(), |options| options.to_string()),
+            ..self.clone()
+        }
+    }
+
+    /// `None` if its time never runs out.
+    pub(crate) fn most_ticks(&self) -> Option<u32> {
+        let rules = Rules::new(&Options::parse(self.edition, &self.options).ok()?);
+        u32::try_from(rules.clock)
+            .ok()
+            .filter(|&ticks| (1..ENDLESS_TICKS).contains(&ticks) && rules.clock_runs)
+    }
+
+    pub(crate) fn try_build(&self) -> Result<Level, Refusal> {
         build_level(self.edition, &self.options, self.file.as_ref().map(|file| file.text.as_str()))
     }
 
@@ -75,34 +98,23 @@ impl LevelSpec {
     }
 }
 
-fn read_text(path: &Path) -> Result<String, SuiteError> {
-    let failure = |reason: String| SuiteError::File { path: path.to_owned(), reason };
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    read.map_err(|error| failure(error.to_string()))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(failure(format!("the file is larger than the limit of {LARGEST_FILE} bytes")));
-    }
-    String::from_utf8(bytes)
-        .map_err(|error| failure(format!("the file is not UTF-8 text; save it as that ({error})")))
-}
-
 /// The level files in a folder, by name: all its `.txt` files. Any other path stands for itself.
 pub fn level_files(path: &Path) -> Result<Vec<PathBuf>, SuiteError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let failure = |reason: String| SuiteError::File { path: path.to_owned(), reason };
-    let entries = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|error| failure(error.to_string()))?;
+    let mut files = files::entries(path)?;
     files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt")));
-    files.sort();
-    if files.is_empty() { Err(failure("the folder has no .txt files".into())) } else { Ok(files) }
+    if files.is_empty() {
+        Err(FileError::new(path, "the folder has no .txt files").into())
+    } else {
+        Ok(files)
+    }
 }
 
 /// What decides a ranking.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     /// Wins, then distance, then time left.
     #[default]
@@ -115,11 +127,11 @@ pub enum Scoring {
     GamePlay,
 }
 
-/// The rules that a suite file can choose.
-impl TryFrom<String> for Scoring {
-    type Error = &'static str;
+/// The rules that an organiser can choose.
+impl std::str::FromStr for Scoring {
+    type Err = &'static str;
 
-    fn try_from(name: String) -> Result<Self, Self::Error> {
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name.trim().to_lowercase().as_str() {
             "wins" => Ok(Self::Wins),
             "mean-score" => Ok(Self::MeanScore),

@@ -1,0 +1,42 @@
+//! Where games are stored.
+
+use std::path::{Path, PathBuf};
+
+use mariod_contest::{Store, files::FileError};
+
+pub const DEFAULT_STORE: &str = "mariod.db";
+
+/// The store of a subcommand that plays games.
+#[derive(clap::Args)]
+pub struct StoreArgs {
+    /// The file that games are stored in [default: mariod.db, or for a contest file its name with .db]
+    #[arg(long, value_name = "FILE", overrides_with = "no_store")]
+    pub store: Option<PathBuf>,
+    /// Keep no record of the games
+    #[arg(long, overrides_with = "store")]
+    pub no_store: bool,
+}
+
+impl StoreArgs {
+    /// `None` if nothing is to be stored.
+    pub fn open(&self, default: &Path) -> anyhow::Result<Option<Store>> {
+        let store =
+            (!self.no_store).then(|| Store::create(self.store.as_deref().unwrap_or(default))).transpose();
+        store
+            .map_err(|error| anyhow::anyhow!("{error}; choose another with --store FILE, or pass --no-store"))
+    }
+}
+
+/// The store of a subcommand that reads it.
+#[derive(clap::Args)]
+pub struct StoredArgs {
+    /// The store to read
+    #[arg(long, default_value = DEFAULT_STORE, value_name = "FILE")]
+    store: PathBuf,
+}
+
+impl StoredArgs {
+    pub fn open(&self) -> Result<Store, FileError> {
+        Store::open(&self.store)
+    }
+}

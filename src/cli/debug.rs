@@ -1,0 +1,33 @@
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use mariod_contest::{Rematch, Replay};
+use mariod_daemon::Limits;
+use mariod_protocol::DEFAULT_ADDRESS;
+
+use crate::{args, output, runtime, serve};
+
+/// An agent may sit at a breakpoint before it has said hello.
+const LIMITS: Limits = Limits { connections: 64, ready_timeout: Duration::from_secs(24 * 3600) };
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay file, from a private report or from `mariod export`
+    replay: PathBuf,
+    /// Where to listen; port 0 picks a free one
+    #[arg(long, default_value = DEFAULT_ADDRESS, value_parser = args::resolve, value_name = "ADDR")]
+    listen: SocketAddr,
+}
+
+#[tokio::main]
+pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
+    let replay = Arc::new(Replay::read(&args.replay)?);
+    let (_logging, interruption) = (runtime::start_logging(log), runtime::interruption()?);
+    let listener = serve::listen(args.listen)?;
+    tracing::info!(
+        "start your agent; the recorded game ended at tick {}: {}",
+        replay.result.ticks,
+        output::describe_result(&replay.result)
+    );
+    mariod_daemon::serve(&listener, LIMITS, |_| Rematch(replay.clone()), interruption).await;
+    Ok(())
+}

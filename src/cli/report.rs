@@ -1,0 +1,125 @@
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use mariod_contest::{Cause, GameRecord, results::Report, store::StoredContest};
+use serde::Serialize;
+
+use crate::{
+    args::StoredArgs,
+    output::{self, LevelJson, ResultJson},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The contest's number, as `mariod list` shows it [default: the latest]
+    #[arg(value_name = "CONTEST")]
+    contest: Option<i64>,
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    /// Write every format to this folder instead, and each entrant's private report
+    #[arg(long, value_name = "FOLDER", conflicts_with = "format")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    store: StoredArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The ranking
+    Table,
+    /// The ranking, and the tests between entrants
+    Json,
+    /// The ranking
+    Csv,
+    /// One self-contained page with plots
+    Html,
+    /// One JSON object for each game
+    GamesJson,
+    /// One row for each game
+    GamesCsv,
+}
+
+#[derive(Serialize)]
+struct GameJson<'a> {
+    agent: &'a str,
+    level: usize,
+    #[serde(flatten)]
+    spec: Option<LevelJson<'a>>,
+    #[serde(flatten)]
+    result: ResultJson,
+    noise: f64,
+    look_ahead: bool,
+    cause: Option<Cause>,
+    detail: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    games: Option<u32>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let store = args.store.open()?;
+    let report = Report::new(&store, store.contest(args.contest)?)?;
+    if let Some(folder) = &args.out {
+        report.write_folder(&store, folder)?;
+        point_to(folder);
+        return Ok(());
+    }
+    Ok(match args.format {
+        Format::Table => print_ranking(&report),
+        Format::Json => output::print_json(&report.to_json()),
+        Format::Csv => report.ranking_csv(io::stdout()),
+        Format::Html => io::stdout().write_all(report.public_page().as_bytes()),
+        Format::GamesJson => print_games(&report),
+        Format::GamesCsv => report.games_csv(io::stdout()),
+    }?)
+}
+
+pub fn point_to(folder: &Path) {
+    let (public, private) = (folder.join("public"), folder.join("private"));
+    let _ = writeln!(
+        io::stderr(),
+        "Results to publish are in {public:?}, and each entrant's own report in {private:?}."
+    );
+}
+
+pub fn print_ranking(report: &Report) -> io::Result<()> {
+    let columns = report.columns();
+    let headings: Vec<_> = columns.iter().map(|column| (column.heading, column.is_number)).collect();
+    let rows = (0..report.standings.len())
+        .map(|row| columns.iter().map(|column| column.cells[row].clone()).collect());
+    writeln!(io::stdout(), "{}\n\n{}", report.summary(), output::table(&headings, rows))
+}
+
+pub fn print_games(report: &Report) -> io::Result<()> {
+    let mut output = io::BufWriter::new(io::stdout());
+    let shows_levels = !report.contest.is_secret();
+    report.games.iter().try_for_each(|game| write_game(&mut output, &report.contest, game, shows_levels))?;
+    output.flush()
+}
+
+pub fn print_game(contest: &StoredContest, game: &GameRecord) -> io::Result<()> {
+    write_game(&mut io::stdout(), contest, game, !contest.is_secret())
+}
+
+fn write_game(
+    output: &mut impl Write,
+    contest: &StoredContest,
+    game: &GameRecord,
+    shows_level: bool,
+) -> io::Result<()> {
+    let (terms, verdict) = (&contest.terms, &game.verdict);
+    let level = shows_level.then(|| terms.level(game.level));
+    let json = GameJson {
+        agent: &terms.entrants[game.entrant].name,
+        level: game.level,
+        spec: level.as_ref().map(Into::into),
+        result: (&verdict.result).into(),
+        noise: terms.noise,
+        look_ahead: terms.look_ahead,
+        cause: verdict.cause,
+        detail: &verdict.detail,
+        games: verdict.practice.as_ref().map(|practice| practice.games),
+    };
+    writeln!(output, "{}", serde_json::to_string(&json)?)
+}

@@ -1,0 +1,77 @@
+//! All processes below this one. As a subreaper it inherits orphans, so none can leave the tree.
+
+use std::{fs, io, os::unix::process::ExitStatusExt, process::ExitStatus, thread, time::Duration};
+
+use rustix::{
+    io::Errno,
+    process::{Pid, Signal, WaitOptions, getpid, kill_process, wait},
+};
+
+/// Fails on a kernel that does not list children.
+pub(super) fn adopt_orphans() -> io::Result<()> {
+    fs::metadata("/proc/thread-self/children")
+        .map_err(|error| io::Error::other(format!("cannot read /proc/thread-self/children: {error}")))?;
+    Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
+}
+
+fn children(parent: Pid) -> Vec<Pid> {
+    let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_pid())).into_iter().flatten().flatten();
+    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.collect::<String>().split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+}
+
+/// Parents come first, and a process's children are read only once it has been handed out.
+pub(super) fn all() -> impl Iterator<Item = Pid> {
+    let (mut waiting, mut last) = (Vec::new(), Some(getpid()));
+    std::iter::from_fn(move || {
+        waiting.extend(children(last?));
+        last = waiting.pop();
+        last
+    })
+}
+
+/// The processes' resident bytes, if they are more than `limit`.
+pub(super) fn memory_beyond(limit: u64, processes: &[Pid]) -> Option<u64> {
+    let total = |file: &str, field: &str| {
+        let kibibytes = |pid: &Pid| {
+            let text = fs::read_to_string(format!("/proc/{}/{file}", pid.as_raw_pid())).ok()?;
+            text.lines()
+                .find_map(|line| line.strip_prefix(field))?
+                .split_whitespace()
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
+        processes.iter().map(kibibytes).collect::<Vec<_>>()
+    };
+    let quick = total("status", "VmRSS:");
+    let beyond = |kibibytes: u64| Some(kibibytes << 10).filter(|&bytes| bytes > limit);
+    beyond(quick.iter().flatten().sum())?;
+    // That counts pages shared after a fork once for each process. This does not, but is slow, and can be hidden.
+    beyond(total("smaps_rollup", "Pss:").iter().zip(quick).filter_map(|(exact, quick)| exact.or(quick)).sum())
+}
+
+/// Collects the children that have ended, and returns how `first` did if it is among them.
+pub(super) fn reap(first: u32) -> Option<ExitStatus> {
+    let ended = std::iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten());
+    let statuses = ended.filter(|(pid, _)| pid.as_raw_pid() as u32 == first);
+    statuses.last().map(|(_, status)| ExitStatus::from_raw(status.as_raw()))
+}
+
+/// Returns when none is left, but for those that have become another user.
+pub(super) fn kill_all() {
+    loop {
+        let (killed, refused): (Vec<_>, Vec<_>) =
+            all().map(|pid| kill_process(pid, Signal::KILL)).partition(|sent| *sent != Err(Errno::PERM));
+        let has_children = loop {
+            match wait(WaitOptions::NOHANG) {
+                Ok(Some(_)) => {}
+                other => break other.is_ok(),
+            }
+        };
+        if !has_children || (killed.is_empty() && !refused.is_empty()) {
+            return;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}

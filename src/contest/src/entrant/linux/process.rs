@@ -1,0 +1,105 @@
+//! The contest's hold on a supervisor.
+
+use std::{
+    io::{self, IoSliceMut, Read},
+    mem::MaybeUninit,
+    net::Shutdown,
+    os::{fd::OwnedFd, unix::net::UnixStream},
+    sync::Arc,
+    time::Duration,
+};
+
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
+use tokio::{
+    net::{TcpListener, unix::pipe},
+    process::{Child, Command},
+    task::JoinHandle,
+};
+
+use super::SUPERVISOR_ORDER;
+use crate::entrant::{Ending, Order, Output, SUPERVISOR};
+
+/// For a sandbox to be set up, and for a supervisor to clear up.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// For the output to end, if something has got away with it.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+const LONGEST_REPORT: u64 = 64 << 10;
+
+/// Dropping it ends the entrant, and waits for that.
+pub(crate) struct Process {
+    supervisor: Child,
+    control: UnixStream,
+    output: Arc<Output>,
+    drain: JoinHandle<()>,
+}
+
+impl Process {
+    pub fn start(order: &Order, output: Arc<Output>) -> io::Result<Self> {
+        let ((control, far_end), (printed, printing)) = (UnixStream::pair()?, io::pipe()?);
+        control.set_read_timeout(Some(PATIENCE))?;
+        let printed = pipe::Receiver::from_owned_fd(printed.into())?;
+        // In a group of its own, it outlives a signal to the contest's.
+        let supervisor = Command::new(std::env::current_exe()?)
+            .arg(SUPERVISOR)
+            .env(SUPERVISOR_ORDER, serde_json::to_string(order)?)
+            .process_group(0)
+            .stdin(OwnedFd::from(far_end))
+            .stdout(printing.try_clone()?)
+            .stderr(printing)
+            .spawn()?;
+        let kept = output.clone();
+        Ok(Self {
+            supervisor,
+            control,
+            output,
+            drain: tokio::spawn(async move { kept.drain(printed).await }),
+        })
+    }
+
+    /// The listener inside its sandbox. `None` if the sandbox could not be set up.
+    pub async fn listener(&self) -> io::Result<Option<TcpListener>> {
+        let control = self.control.try_clone()?;
+        let received = tokio::task::spawn_blocking(move || {
+            let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+            let mut messages = RecvAncillaryBuffer::new(&mut space);
+            rustix::io::retry_on_intr(|| {
+                recvmsg(&control, &mut [IoSliceMut::new(&mut [0])], &mut messages, RecvFlags::CMSG_CLOEXEC)
+            })?;
+            io::Result::Ok(messages.drain().find_map(|message| match message {
+                RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+                _ => None,
+            }))
+        });
+        received.await??.map(|descriptor| TcpListener::from_std(descriptor.into())).transpose()
+    }
+
+    /// Returns once all its processes are gone and their output is read.
+    pub async fn run_until(mut self, stop: impl Future<Output = ()>) -> Ending {
+        let flood = tokio::select! {
+            _ = self.supervisor.wait() => None,
+            flood = self.output.flooded() => Some(flood),
+            () = stop => None,
+        };
+        let _ = self.control.shutdown(Shutdown::Write);
+        if tokio::time::timeout(PATIENCE, self.supervisor.wait()).await.is_err() {
+            let _ = self.supervisor.kill().await;
+        }
+        let _ = tokio::time::timeout(LAST_WORDS, &mut self.drain).await;
+        let _ = self.control.set_nonblocking(true);
+        flood.or_else(|| serde_json::from_slice(&self.report()).ok()).unwrap_or(Ending::Stopped)
+    }
+
+    fn report(&self) -> Vec<u8> {
+        let mut report = Vec::new();
+        let _ = (&self.control).take(LONGEST_REPORT).read_to_end(&mut report);
+        report
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.control.shutdown(Shutdown::Write);
+        self.report();
+        self.drain.abort();
+    }
+}

@@ -1,0 +1,64 @@
+//! Reading the files that people give us.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, de::DeserializeOwned};
+
+/// The largest text file, in bytes.
+const LARGEST: u64 = mariod_protocol::MAX_CLIENT_MESSAGE as u64;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{path:?}: {reason}")]
+pub struct FileError {
+    pub path: PathBuf,
+    pub reason: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, reason: impl ToString) -> Self {
+        Self { path: path.to_owned(), reason: reason.to_string().trim_end().to_owned() }
+    }
+}
+
+/// A UTF-8 file of at most 16 MiB, without its byte order mark.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
+    read.map_err(|error| FileError::new(path, error))?;
+    if bytes.len() as u64 > LARGEST {
+        return Err(FileError::new(path, format!("the file is larger than the limit of {LARGEST} bytes")));
+    }
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        FileError::new(path, format!("the file is not UTF-8 text; save it as that ({error})"))
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// A TOML file whose `version`, if it has one, must be `version` of the format named `kind`.
+pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path, kind: &str, version: u32) -> Result<T, FileError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<u32>,
+    }
+
+    let (text, unreadable) = (read_text(path)?, |error| FileError::new(path, error));
+    match toml::from_str::<Versioned>(&text).map_err(unreadable)?.version.unwrap_or(1) {
+        found if found == version => toml::from_str(&text).map_err(unreadable),
+        found => Err(FileError::new(
+            path,
+            format!("the file is in {kind} format {found}, and this mariod reads {version}"),
+        )),
+    }
+}
+
+/// What is in a folder, by name.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(|error| FileError::new(folder, error))?;
+    paths.sort();
+    Ok(paths)
+}

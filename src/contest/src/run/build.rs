@@ -1,0 +1,62 @@
+//! Running the entrants' build commands, once for a contest.
+
+use std::{io, sync::Arc};
+
+use super::Contest;
+use crate::{
+    Entrant,
+    entrant::{Ending, Kind, Order, Output, Process},
+    store::Build,
+};
+
+impl Contest {
+    /// Builds the entrants that have not been tried, and returns how it went for each that needs building.
+    pub async fn build(self: &Arc<Self>) -> io::Result<Vec<Option<Build>>> {
+        let mut builds = self.with_store(|contest| contest.store.builds(contest.stored.id)).await?;
+        for (index, (entrant, known)) in self.entrants.iter().zip(&mut builds).enumerate() {
+            if known.is_none()
+                && let Some(build) = self.build_one(entrant).await?
+            {
+                if !build.succeeded {
+                    let reason = build.log.lines().last();
+                    tracing::warn!(agent = entrant.name, reason, "it is not built, and loses its games");
+                }
+                *known = Some(build.clone());
+                self.with_store(move |contest| contest.store.set_build(contest.stored.id, index, &build))
+                    .await?;
+            }
+        }
+        Ok(builds)
+    }
+
+    async fn build_one(&self, entrant: &Entrant) -> io::Result<Option<Build>> {
+        if let Kind::HandedIn(Err(reason)) = &entrant.kind {
+            return Ok(Some(Build { succeeded: false, log: reason.clone() }));
+        }
+        let Some((program, command)) =
+            entrant.program().and_then(|program| Some((program, program.build.as_ref()?)))
+        else {
+            return Ok(None);
+        };
+        tracing::info!(agent = entrant.name, "building");
+        let venue = &self.venue;
+        let sandbox = venue
+            .sandbox
+            .as_ref()
+            .map(|sandbox| sandbox.around(program.folder.as_deref(), venue.builds_have_network));
+        let (order, output) = (
+            Order { allowance: venue.allowance, sandbox, ..Order::shell(program, command) },
+            Arc::<Output>::default(),
+        );
+        let ending =
+            Process::start(&order, output.clone())?.run_until(tokio::time::sleep(venue.build_timeout)).await;
+        let mut log: String = output.take().into_iter().map(|printed| printed.text).collect();
+        let succeeded = matches!(ending, Ending::Exited { succeeded: true, .. });
+        match ending {
+            _ if succeeded => {}
+            Ending::Stopped => log += &format!("\nthe build took more than {:?}", venue.build_timeout),
+            ending => log += &format!("\nthe build failed: {ending}"),
+        }
+        Ok(Some(Build { succeeded, log }))
+    }
+}

@@ -1,0 +1,109 @@
+//! One job of a contest, which runs one entrant's process at a time.
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
+
+use mariod_protocol::{ADDRESS_VARIABLE, Outcome};
+use tokio::net::TcpListener;
+
+use super::{Contest, host::SeatHost, schedule::Schedule, seat::Seat};
+use crate::{
+    Entrant,
+    entrant::{Core, Ending, Kind, Order, Output, Process},
+};
+
+/// Inside a sandbox every entrant has the port that classic clients know.
+const PRIVATE_PORT: u16 = 4242;
+
+pub(super) async fn run(schedule: Arc<Schedule>) -> io::Result<()> {
+    let contest = &schedule.contest;
+    let claim = schedule.terms().clock.and_then(|_| Core::claim());
+    // The first round passes over entrants whose port is in use.
+    for waits_for_port in [false, true] {
+        for (index, entrant) in contest.entrants.iter().enumerate() {
+            let _turn = match contest.fixed_address(entrant) {
+                _ if matches!(entrant.kind, Kind::Remote) || !schedule.has_levels(index) => continue,
+                None => None,
+                Some(_) if waits_for_port => Some(schedule.port_turn.lock().await),
+                Some(_) => match schedule.port_turn.try_lock() {
+                    Ok(turn) => Some(turn),
+                    Err(_) => continue,
+                },
+            };
+            let mut may_warm_up = true;
+            while schedule.join(index) {
+                let last = run_process(&schedule, index, claim.as_ref().map(|core| core.number), may_warm_up)
+                    .await?;
+                schedule.leave(index);
+                // Exiting between games must not buy another long first answer; a forfeited game pays for one.
+                may_warm_up = !matches!(last, Some(Outcome::Won | Outcome::Died | Outcome::OutOfTime));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Returns the outcome of the last game that the process was given.
+async fn run_process(
+    schedule: &Arc<Schedule>,
+    index: usize,
+    core: Option<usize>,
+    may_warm_up: bool,
+) -> io::Result<Option<Outcome>> {
+    let (contest, venue) = (&schedule.contest, &schedule.contest.venue);
+    let entrant = &contest.entrants[index];
+    let output = Arc::new(Output::new(venue.echoes_output.then(|| entrant.name.clone())));
+    let (process, listener) = start(contest, entrant, core, &output).await?;
+    let seat = Arc::new(Seat::new(schedule.clone(), index, output, may_warm_up, venue.limits.ready_timeout));
+
+    let mut ending = Ending::Stopped;
+    let supervision = async {
+        ending = process.run_until(seat.overdue()).await;
+        // What it sent before it went is still to be played.
+        let _ = tokio::time::timeout(venue.limits.ready_timeout, seat.deserted()).await;
+    };
+    mariod_daemon::serve(&listener, venue.limits, |_| SeatHost::at(seat.clone()), supervision).await;
+    Ok(seat.close(&ending))
+}
+
+/// It is an error only if the fault is not the entrant's.
+async fn start(
+    contest: &Contest,
+    entrant: &Entrant,
+    core: Option<usize>,
+    output: &Arc<Output>,
+) -> io::Result<(Process, TcpListener)> {
+    let mut order = match (&entrant.kind, entrant.program()) {
+        (Kind::BuiltIn(words, folder), _) => Order::built_in(words, folder.as_ref())?,
+        (_, Some(program)) => Order::shell(program, &program.run),
+        _ => {
+            return Err(io::Error::other(format!(
+                "{:?} has lost its run command since it was built",
+                entrant.name
+            )));
+        }
+    };
+    (order.core, order.allowance) = (core, contest.venue.allowance);
+    let spawn = |mut order: Order, daemon: SocketAddr| {
+        order.env.insert(ADDRESS_VARIABLE.into(), daemon.to_string());
+        Process::start(&order, output.clone()).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot start {:?}: {error}", entrant.name))
+        })
+    };
+    let Some((sandbox, program)) = contest.sandbox_for(entrant).zip(entrant.program()) else {
+        let listener = super::listen(contest.address(entrant))?;
+        return Ok((spawn(order, listener.local_addr()?)?, listener));
+    };
+    let port = program.port.unwrap_or(PRIVATE_PORT);
+    (order.sandbox, order.private_port) =
+        (Some(sandbox.around(program.folder.as_deref(), false)), Some(port));
+    let process = spawn(order, (Ipv4Addr::LOCALHOST, port).into())?;
+    match process.listener().await? {
+        Some(listener) => Ok((process, listener)),
+        // Its folder or its port may be at fault. It will have exited, with the reason in its output.
+        None => Ok((process, super::listen((Ipv4Addr::LOCALHOST, 0).into())?)),
+    }
+}

@@ -1,0 +1,188 @@
+//! Playing every level with every entrant.
+
+mod build;
+mod host;
+mod job;
+mod lesson;
+mod remote;
+mod schedule;
+mod seat;
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use mariod_daemon::Limits;
+use tokio::{net::TcpListener, sync::mpsc, task::JoinSet};
+
+use crate::{
+    Entrant, GameRecord, Store,
+    entrant::{Allowance, Kind, Sandbox},
+    live::Live,
+    store::StoredContest,
+};
+use schedule::Schedule;
+pub use schedule::Shard;
+
+/// How a contest is run. Unlike its terms, this may differ between shards, and when it is resumed.
+#[derive(Clone)]
+pub struct Venue {
+    /// Games played at once, remote entrants' aside.
+    pub jobs: usize,
+    /// Where remote entrants connect. If there are none, where each process gets its own listener.
+    pub listen: SocketAddr,
+    pub limits: Limits,
+    pub allowance: Allowance,
+    /// `None` if the entrants are trusted.
+    pub sandbox: Option<Sandbox>,
+    pub builds_have_network: bool,
+    pub build_timeout: Duration,
+    /// How long a remote entrant may stay away.
+    pub remote_timeout: Duration,
+    /// Whether what entrants print also goes to the log.
+    pub echoes_output: bool,
+    pub shard: Option<Shard>,
+    pub live: Option<Live>,
+}
+
+/// One job, with trusted entrants.
+impl Default for Venue {
+    fn default() -> Self {
+        Self {
+            jobs: 1,
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            limits: Limits { connections: 64, ready_timeout: Duration::from_secs(10) },
+            allowance: Allowance::default(),
+            sandbox: None,
+            builds_have_network: false,
+            build_timeout: Duration::from_secs(600),
+            remote_timeout: Duration::from_secs(600),
+            echoes_output: false,
+            shard: None,
+            live: None,
+        }
+    }
+}
+
+/// It starts this program again, as its entrants' supervisor and for the built-in agents.
+pub struct Contest {
+    pub store: Store,
+    pub stored: StoredContest,
+    /// Those that the terms were made with.
+    pub entrants: Vec<Entrant>,
+    pub venue: Venue,
+}
+
+impl Contest {
+    /// The games that this run is to play, as (entrant, level): those of its shard that are not among `played`.
+    pub fn games_left(&self, played: &[GameRecord]) -> Vec<(usize, usize)> {
+        let levels = (0..self.stored.terms.level_count())
+            .filter(|&level| self.venue.shard.is_none_or(|shard| shard.has(level)));
+        let all =
+            (0..self.entrants.len()).flat_map(|entrant| levels.clone().map(move |level| (entrant, level)));
+        all.filter(|game| played.binary_search_by_key(game, |game| (game.entrant, game.level)).is_err())
+            .collect()
+    }
+
+    /// How long `games` take if every entrant uses all the time that it may. `None` if there is no limit.
+    pub fn worst_case(&self, games: &[(usize, usize)]) -> Option<Duration> {
+        let terms = &self.stored.terms;
+        let longest: Vec<_> = (0..terms.level_count()).map(|level| terms.longest_game(level)).collect();
+        let (mut parallel, mut in_turn, mut remote) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
+        for games in games.chunk_by(|a, b| a.0 == b.0) {
+            let (entrant, count) = (&self.entrants[games[0].0], games.len() as u32);
+            let playing = games.iter().map(|&(_, level)| longest[level]).sum::<Option<Duration>>()?;
+            // A process may dawdle after one game, and its successor before the next.
+            let waiting = self.venue.limits.ready_timeout * 2 * count;
+            match entrant.kind {
+                Kind::Remote => remote = remote.max(playing + self.venue.remote_timeout * count),
+                _ if self.fixed_address(entrant).is_some() => in_turn += playing + waiting,
+                _ => parallel += playing + waiting,
+            }
+        }
+        let last_game =
+            longest.iter().flatten().max().filter(|_| self.venue.jobs > 1).copied().unwrap_or_default();
+        Some(remote.max(in_turn + parallel / self.venue.jobs as u32 + last_game))
+    }
+
+    /// Builds the entrants, plays the games that are left, and passes each on once it is stored. Dropping the future
+    /// ends the entrants.
+    pub async fn run(
+        self: &Arc<Self>,
+        mut on_game: impl FnMut(GameRecord) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let games = self.games_left(&self.with_store(|contest| contest.store.games(&contest.stored)).await?);
+        if games.is_empty() {
+            return Ok(());
+        }
+        // Found out now, a taken port costs nothing.
+        for address in self.entrants.iter().filter_map(|entrant| self.fixed_address(entrant)) {
+            listen(address)?;
+        }
+        let builds = self.build().await?;
+        let (records, mut finished) = mpsc::unbounded_channel();
+        let schedule = Arc::new(Schedule::new(self.clone(), &games, records));
+        for (entrant, build) in builds.into_iter().enumerate() {
+            if let Some(build) = build.filter(|build| !build.succeeded) {
+                schedule.forfeit_rest(
+                    entrant,
+                    crate::Cause::BuildFailed,
+                    build.log.lines().last().unwrap_or_default(),
+                );
+            }
+        }
+        let mut jobs: JoinSet<_> =
+            (0..self.venue.jobs.min(games.len())).map(|_| job::run(schedule.clone())).collect();
+        jobs.spawn(remote::run(schedule));
+        loop {
+            let mut batch = Vec::new();
+            tokio::select! {
+                1.. = finished.recv_many(&mut batch, usize::MAX) => {
+                    let add = move |contest: &Self| contest.store.add_games(&contest.stored, &batch).map(|()| batch);
+                    self.with_store(add).await?.into_iter().try_for_each(|(record, _)| on_game(record))?;
+                }
+                Some(ended) = jobs.join_next() => ended??,
+                else => return Ok(()),
+            }
+        }
+    }
+
+    /// The store blocks, so it is used off the threads that run games.
+    async fn with_store<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T, crate::files::FileError> + Send + 'static,
+    ) -> io::Result<T> {
+        let contest = self.clone();
+        tokio::task::spawn_blocking(move || work(&contest)).await?.map_err(io::Error::other)
+    }
+
+    fn has_remote_entrants(&self) -> bool {
+        self.entrants.iter().any(|entrant| matches!(entrant.kind, Kind::Remote))
+    }
+
+    fn sandbox_for(&self, entrant: &Entrant) -> Option<&Sandbox> {
+        self.venue.sandbox.as_ref().filter(|_| entrant.program().is_some())
+    }
+
+    /// Where a process outside a sandbox finds the daemon.
+    fn address(&self, entrant: &Entrant) -> SocketAddr {
+        match entrant.program().and_then(|program| program.port) {
+            None if !self.has_remote_entrants() => self.venue.listen,
+            port => (Ipv4Addr::LOCALHOST, port.unwrap_or(0)).into(),
+        }
+    }
+
+    /// The address on which an entrant takes turns with others.
+    fn fixed_address(&self, entrant: &Entrant) -> Option<SocketAddr> {
+        Some(self.address(entrant))
+            .filter(|address| address.port() != 0 && self.sandbox_for(entrant).is_none())
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    mariod_daemon::bind(address)
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))
+}

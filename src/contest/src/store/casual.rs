@@ -1,0 +1,147 @@
+//! Storing the games of an open daemon, of which only the latest are kept.
+
+use std::{
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use mariod_daemon::{GameSink, Recording};
+use mariod_protocol::{Edition, GameResult, Play};
+
+use super::{
+    Store,
+    games::{self, Origin},
+};
+use crate::{
+    Evidence, Verdict,
+    files::FileError,
+    suite::{LevelFile, LevelSpec},
+};
+
+/// Bytes of games that may wait for a slow disk before further ones are dropped.
+const LONGEST_QUEUE: usize = 64 << 20;
+/// What a game takes in the store beyond its level and recording.
+const ROW_BYTES: usize = 1200;
+const POINT_BYTES: usize = 20;
+/// Games are gathered for this long, since each transaction waits for the disk.
+const GATHERING: Duration = Duration::from_millis(100);
+
+struct Game {
+    agent: String,
+    level: LevelSpec,
+    result: GameResult,
+    evidence: Evidence,
+    bytes: usize,
+}
+
+/// Stores games from a thread of its own. Dropping it stores those that wait.
+pub struct CasualRecorder {
+    /// `None` asks the thread to end.
+    queue: Sender<Option<Game>>,
+    queued_bytes: Arc<AtomicUsize>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl CasualRecorder {
+    /// Keeps the latest games, up to about `kept_bytes` of them.
+    pub fn start(store: Store, kept_bytes: u64) -> Self {
+        let ((queue, inbox), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
+        let queued = queued_bytes.clone();
+        let thread = thread::spawn(move || {
+            loop {
+                let (games, is_last) = gather(&inbox);
+                let bytes = games.iter().map(|game| game.bytes).sum();
+                if let (count @ 1.., Err(error)) = (games.len(), store.add_casual(games, kept_bytes)) {
+                    tracing::error!(%error, "{count} games could not be stored");
+                }
+                queued.fetch_sub(bytes, Relaxed);
+                if is_last {
+                    return;
+                }
+            }
+        });
+        Self { queue, queued_bytes, thread: Some(thread) }
+    }
+
+    pub fn sink(&self) -> GameSink {
+        let (queue, queued_bytes) = (self.queue.clone(), self.queued_bytes.clone());
+        Arc::new(move |peer, wish, result, recording| {
+            if recording.keys.len() + 1 < result.ticks as usize {
+                return tracing::warn!(%peer, "a game was too long to be stored");
+            }
+            let game = Game::new(peer, wish, result, recording);
+            if queued_bytes.load(Relaxed) > LONGEST_QUEUE {
+                return tracing::error!(%peer, "a game is not stored, because the store cannot keep up");
+            }
+            queued_bytes.fetch_add(game.bytes, Relaxed);
+            // It fails only after the daemon has stopped.
+            let _ = queue.send(Some(game));
+        })
+    }
+}
+
+impl Drop for CasualRecorder {
+    fn drop(&mut self) {
+        let _ = self.queue.send(None);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// Waits for some games, and says whether they are the last.
+fn gather(inbox: &Receiver<Option<Game>>) -> (Vec<Game>, bool) {
+    let Ok(Some(first)) = inbox.recv() else { return (Vec::new(), true) };
+    let (mut games, deadline) = (vec![first], Instant::now() + GATHERING);
+    loop {
+        match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(Some(game)) => games.push(game),
+            Err(RecvTimeoutError::Timeout) => return (games, false),
+            Ok(None) | Err(RecvTimeoutError::Disconnected) => return (games, true),
+        }
+    }
+}
+
+impl Game {
+    fn new(peer: SocketAddr, wish: Play, result: &GameResult, recording: Recording) -> Self {
+        let text_bytes = wish.options.len() + wish.level.as_ref().map_or(0, String::len);
+        let numbers = recording.answer_us.len() + recording.unanswered.len();
+        let points: usize =
+            recording.considered.iter().flat_map(|answer| &answer.paths).map(|path| path.len() + 1).sum();
+        let file = wish.level.map(|text| Arc::new(LevelFile { path: "sent by the client".into(), text }));
+        Self {
+            agent: peer.to_string(),
+            level: LevelSpec { edition: wish.edition.unwrap_or(Edition::Y2009), options: wish.options, file },
+            result: result.clone(),
+            bytes: ROW_BYTES + text_bytes + recording.keys.len() + 4 * numbers + POINT_BYTES * points,
+            evidence: Evidence { recording, grids: wish.grids, ..Evidence::default() },
+        }
+    }
+}
+
+impl Store {
+    fn add_casual(&self, games: Vec<Game>, kept_bytes: u64) -> Result<(), FileError> {
+        if games.is_empty() {
+            return Ok(());
+        }
+        let verdict =
+            |game: &Game| Verdict::new(game.result.clone(), &game.level.build(), &game.evidence.recording);
+        let verdicts: Vec<_> = games.iter().map(verdict).collect();
+        self.write(|transaction| {
+            let latest = "SELECT coalesce(max(casual_bytes), 0) FROM games WHERE casual_bytes IS NOT NULL";
+            let mut bytes_so_far: i64 = transaction.query_row(latest, [], |row| row.get(0))?;
+            for (game, verdict) in games.iter().zip(&verdicts) {
+                bytes_so_far += game.bytes as i64;
+                let origin = Origin::Casual { agent: &game.agent, level: &game.level, bytes_so_far };
+                games::insert(transaction, origin, verdict, &game.evidence)?;
+            }
+            let oldest_kept = bytes_so_far.saturating_sub_unsigned(kept_bytes);
+            transaction.execute("DELETE FROM games WHERE casual_bytes <= ?", [oldest_kept])?;
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! The store: one SQLite file of contests and games.
+
+mod casual;
+mod contests;
+mod games;
+mod machine;
+mod merge;
+mod verify;
+
+use std::{
+    fs::OpenOptions,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use rusqlite::{Connection, Row, Transaction, TransactionBehavior, types::Type};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::files::FileError;
+pub use casual::CasualRecorder;
+pub use contests::{Build, Rerun, StoredContest};
+pub use games::{Listing, StoredGame};
+pub use verify::Audit;
+
+const FORMAT: u32 = 1;
+/// "MRIO", in the header of every store.
+const APPLICATION_ID: u32 = 0x4d52_494f;
+/// How long to wait for another process that has the file locked.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Why the store cannot do something, before its path is added.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Clones share one connection. Every method blocks, so none may be called where a tick could wait for it.
+#[derive(Clone)]
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    path: Option<PathBuf>,
+}
+
+impl Store {
+    /// Opens the store at `path`, or makes one that only its owner can read: it holds secrets.
+    pub fn create(path: &Path) -> Result<Self, FileError> {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        if !path.exists() {
+            let created = options.append(true).create(true).open(path);
+            created.map_err(|error| FileError::new(path, format!("cannot make the store: {error}")))?;
+        }
+        Self::open(path)
+    }
+
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        // An absolute path cannot be taken for one of SQLite's special names.
+        let file = path.canonicalize().map_err(|error| FileError::new(path, format!("no store: {error}")))?;
+        let connection = Connection::open(file).map_err(|error| FileError::new(path, error))?;
+        Self::set_up(connection, Some(path.to_owned()))
+    }
+
+    /// A store that ends with the process.
+    pub fn in_memory() -> Self {
+        let connection = Connection::open_in_memory().expect("there is memory");
+        Self::set_up(connection, None).expect("the schema is valid")
+    }
+
+    /// Whether a file is an SQLite database, as a store is.
+    pub fn is_at(path: &Path) -> bool {
+        let mut header = [0; 16];
+        std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+            && &header == b"SQLite format 3\0"
+    }
+
+    /// `None` if it is in memory.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    fn set_up(connection: Connection, path: Option<PathBuf>) -> Result<Self, FileError> {
+        let store = Self { connection: Arc::new(Mutex::new(connection)), path };
+        let is_blank = store.read(|connection| {
+            connection.busy_timeout(PATIENCE)?;
+            connection.pragma_update(None, "foreign_keys", true)?;
+            is_blank(connection)
+        })?;
+        if is_blank {
+            store.write(|transaction| {
+                // Another process may have been quicker.
+                if self::is_blank(transaction)? {
+                    transaction.execute_batch(include_str!("schema.sql"))?;
+                    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+                    transaction.pragma_update(None, "user_version", FORMAT)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(store)
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Failure>) -> Result<T, FileError> {
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&mut connection).map_err(|failure| self.error(failure))
+    }
+
+    /// All of `work` is stored, or none of it.
+    fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Failure>) -> Result<T, FileError> {
+        self.read(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })
+    }
+
+    fn error(&self, reason: impl ToString) -> FileError {
+        FileError::new(self.path().unwrap_or(Path::new("the store")), reason)
+    }
+}
+
+/// Whether the database has nothing in it yet. It is an error if it has, and is not a store that we can read.
+fn is_blank(connection: &Connection) -> Result<bool, Failure> {
+    let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                  FROM pragma_application_id, pragma_user_version";
+    match connection.query_row(header, [], |row| <(u32, u32, u32)>::try_from(row))? {
+        (0, 0, 0) => Ok(true),
+        (APPLICATION_ID, FORMAT, _) => Ok(false),
+        (APPLICATION_ID, format, _) => {
+            Err(format!("the store is in format {format}, and this mariod reads {FORMAT}; use a newer one")
+                .into())
+        }
+        _ => Err("this database is not a store of mariod".into()),
+    }
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data")
+}
+
+/// NULL reads as JSON's null.
+fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null"))
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+}

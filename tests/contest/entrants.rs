@@ -1,0 +1,140 @@
+//! Supervision, fixed ports, remote entrants, and the tools for an entrant's author.
+
+use std::{net::TcpListener, thread, time::Duration};
+
+use serde_json::json;
+
+use super::{Desk, has_sandbox, open, processes_with};
+
+const SHORT: &str = "edition = 2009\ntime-limit = 1\nbudget = '20s'\nready-timeout = '60s'\n";
+
+#[test]
+fn nothing_outlives_a_contest_that_is_killed() {
+    for is_trusted in [true, !has_sandbox()] {
+        let (desk, nap) = (Desk::new(), format!("sleep 600.{}2", std::process::id()));
+        desk.hand_in("a", &format!("(setsid {nap} &); {nap} & touch started; wait"));
+        desk.write(
+            "c.toml",
+            &format!("{SHORT}trusted = {is_trusted}\n[[entrants]]\nfolder = 'a'\nrun = 'bash agent.sh'"),
+        );
+        let contest = desk.start("compete c.toml");
+        let eventually = |count| {
+            (0..3000).any(|_| {
+                processes_with(&nap).len() == count || (thread::sleep(Duration::from_millis(10)), false).1
+            })
+        };
+        assert!(eventually(2));
+        drop(contest);
+        assert!(eventually(0));
+    }
+}
+
+#[test]
+fn entrants_with_one_fixed_port_take_turns() {
+    let (desk, port) = (Desk::new(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+    for name in ["a", "b", "c"] {
+        desk.hand_in(&format!("in/{name}"), &format!("MARIOD_ADDR=127.0.0.1:{port}; hello; play 0"));
+    }
+    let hand_ins = format!("[hand-ins]\nfolder = 'in'\nrun = 'bash agent.sh'\nport = {port}");
+    desk.write("c.toml", &format!("{SHORT}trusted = true\njobs = 3\noversubscribe = true\n{hand_ins}"));
+    let games = desk.json("compete c.toml --json");
+    assert_eq!(games.iter().map(|game| &game["outcome"]).collect::<Vec<_>>(), ["out_of_time"; 3]);
+}
+
+#[test]
+fn remote_entrants_play_by_their_tokens_and_nobody_else_does() {
+    let desk = Desk::new();
+    let remotes =
+        ["native", "classic"].map(|name| format!("[[entrants]]\nname = '{name}'\nremote = true\n")).concat();
+    desk.write("c.toml", &format!("{SHORT}listen = '127.0.0.1:0'\n{remotes}"));
+    let mut contest = desk.start("compete c.toml");
+    let [native, classic] =
+        ["native", "classic"].map(|name| contest.after(&format!("Token for \"{name}\": ")).unwrap());
+    let address = contest.after("remote entrants connect to ").unwrap().parse().unwrap();
+
+    for hello in ["MARIOD 1 json\n", "MARIOD 1 json native\n"] {
+        assert!(open(address, hello).line().starts_with("MARIOD ERROR"));
+    }
+    assert_eq!(open(address, "Client: I am classic\r\nreset\r\n").read(), "");
+    let mut wire = open(address, &format!("MARIOD 1 json {native}\n"));
+    assert_eq!(wire.line(), "MARIOD OK\n");
+    wire.play(json!({}));
+    assert_eq!(wire.finish(2)["outcome"], "out_of_time");
+    let mut wire = open(address, &format!("Client: Dear Server, hello! I am {classic}\r\n"));
+    assert!(wire.exchange("reset\r\n").starts_with("O ") && wire.exchange("00000\r\n").starts_with("O "));
+    drop(wire);
+
+    assert!(contest.succeeds());
+    let games = desk.json("report --store c.db --format games-json");
+    assert_eq!(games.iter().map(|game| &game["cause"]).collect::<Vec<_>>(), ["out_of_time", "disconnected"]);
+}
+
+#[test]
+fn a_remote_entrant_that_stays_away_loses_all_its_games() {
+    let desk = Desk::new();
+    desk.write("c.toml", "suite = 'quick'\nlisten = '127.0.0.1:0'\nremote-timeout = '1s'\n[[entrants]]\nname = 'a'\nremote = true");
+    let games = desk.json("compete c.toml --json");
+    assert_eq!(games.iter().map(|game| &game["cause"]).collect::<Vec<_>>(), ["never_connected"; 6]);
+}
+
+#[test]
+fn a_game_without_progress_is_ended() {
+    let desk = Desk::new();
+    desk.hand_in(".", "hello; play 0");
+    let game = &desk
+        .json("compete --edition 2009 --budget off --stall-limit 40 --json --agent 'idle=bash agent.sh'")[0];
+    assert_eq!(
+        (&game["outcome"], &game["cause"], &game["time_left"]),
+        (&json!("out_of_time"), &json!("no_progress"), &json!(0))
+    );
+    assert!(game["ticks"].as_u64().unwrap() < 45 && desk.stdout("verify").contains("1 verified"));
+}
+
+#[test]
+fn check_says_what_to_fix() {
+    let desk = Desk::new();
+    let flags = format!(
+        "--edition 2009 --time-limit 1 --ready-timeout 60s {}",
+        if has_sandbox() { "" } else { "--trusted" }
+    );
+    let scripts = [
+        ("good", "hello; play 0"),
+        ("broken", "echo no such module; exit 1"),
+        ("slow", "hello; play 0 '((answers == 3)) && sleep 0.3'"),
+    ];
+    for (name, script) in scripts {
+        desk.hand_in(name, script);
+        desk.write(&format!("{name}/entrant.toml"), "run = 'bash agent.sh'");
+    }
+    let findings = desk.stdout(&format!("check good --budget 20s {flags}"));
+    assert!(
+        findings.contains("played all 1 games") && findings.lines().all(|line| line.starts_with("ok")),
+        "{findings}"
+    );
+    desk.assert_refused(&format!("check broken {flags}"), "no such module");
+    desk.assert_refused(
+        &format!("check 'bash slow/agent.sh' --budget 200ms --first-budget 20s {flags}"),
+        "It missed",
+    );
+    desk.assert_refused(&format!("check . {flags}"), "no entrant.toml");
+}
+
+#[test]
+fn a_lost_game_s_level_and_noise_can_be_met_again_untimed() {
+    let desk = Desk::new();
+    desk.write(
+        "c.toml",
+        "edition = 2009\ndifficulty = 15\nnoise = 0.2\nbudget = '20s'\n[[entrants]]\nagent = 'forward'",
+    );
+    let game = &desk.json("compete c.toml --json")[0];
+    desk.write("lost.json", &desk.stdout("export 1 --store c.db"));
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut daemon = desk.start(&format!("debug lost.json --listen 127.0.0.1:{port}"));
+    daemon.after("start your agent").unwrap();
+    let again = &desk.json(&format!("agent forward --json --connect 127.0.0.1:{port}"))[0];
+    assert_eq!(
+        [&again["distance"], &again["ticks"], &again["clock"]],
+        [&game["distance"], &game["ticks"], &json!(null)]
+    );
+    assert!(daemon.after("keys are the replay's").is_some());
+}

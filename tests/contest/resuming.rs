@@ -1,0 +1,87 @@
+//! However a contest is broken up, its results are those of one run.
+
+use std::{fs, thread, time::Duration};
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+
+use super::Desk;
+
+const CONTEST: &str = "suite = 'monte-mario'\ntime-limit = 10\nnoise = 0.1\nbudget = 'off'\njobs = 2
+[[entrants]]\nagent = 'forward'\n[[entrants]]\nagent = 'random --seed 1'";
+
+fn results(desk: &Desk) -> Vec<Value> {
+    let mut games = desk.json("report --store c.db --format games-json");
+    for game in &mut games {
+        game.as_object_mut().unwrap().retain(|field, _| !field.ends_with("answer_us"));
+    }
+    games
+}
+
+#[test]
+fn twenty_kills_or_four_shards_give_the_results_of_an_unbroken_run() {
+    let [unbroken, killed, sharded] = [(); 3].map(|()| Desk::new());
+    unbroken.write("c.toml", CONTEST);
+    unbroken.stdout("compete c.toml --prepare");
+    for (desk, file) in [&killed, &sharded].into_iter().flat_map(|desk| [(desk, "c.toml"), (desk, "c.db")]) {
+        fs::copy(unbroken.path(file), desk.path(file)).unwrap();
+    }
+    unbroken.stdout("compete c.toml");
+    let expected = results(&unbroken);
+    assert_eq!(expected.len(), 200);
+
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    for _ in 0..20 {
+        let mut contest = killed.start("compete c.toml");
+        (0..random.random_range(0..3)).for_each(|_| _ = contest.after(" px "));
+        thread::sleep(Duration::from_micros(random.random_range(0..8000)));
+    }
+    // A contest that got to its end would begin anew, with another secret.
+    if !killed.stdout("list --store c.db").contains("200/200") {
+        killed.stdout("compete c.toml");
+    }
+    killed.sql("c.db", "PRAGMA foreign_keys = OFF; DELETE FROM contests WHERE id > 1");
+    assert_eq!(results(&killed), expected);
+    assert!(killed.stdout("verify c.db").contains("contest 1: 200 verified"));
+
+    let shards: Vec<_> = (1..=4)
+        .map(|number| sharded.start(&format!("compete c.toml --shard {number}/4 --log warn")))
+        .collect();
+    assert!(shards.into_iter().all(|mut shard| shard.succeeds()));
+    assert!(
+        sharded
+            .stdout("merge --store c.db c.shard-1-of-4.db c.shard-2-of-4.db")
+            .contains("100/200 games, UNFINISHED")
+    );
+    let all = "merge --store c.db c.shard-4-of-4.db c.shard-3-of-4.db c.shard-2-of-4.db c.shard-1-of-4.db";
+    assert!(sharded.stdout(all).contains("200/200 games, finished"));
+    assert_eq!(results(&sharded), expected);
+    assert!(sharded.stdout("verify c.db").contains("contest 1: 200 verified"));
+}
+
+#[test]
+fn runs_that_differ_are_never_mixed() {
+    let desk = Desk::new();
+    let run = "compete --suite quick --levels 2 --budget off --agent forward";
+    desk.stdout(&format!("{run} --shard 1/2 --store a.db"));
+    desk.stdout(&format!("{run} --shard 2/2 --store noisy.db --noise 0.5"));
+    desk.stdout(&format!("{run} --shard 1/2 --store twice.db"));
+    assert_eq!(desk.stdout("merge a.db noisy.db").matches("1/2 games, UNFINISHED").count(), 2);
+    desk.assert_refused("merge twice.db", "not shards of one run");
+    desk.write("c.toml", "suite = 'quick'\n[[entrants]]\nagent = 'forward'");
+    desk.assert_refused("compete c.toml --shard 1/2", "--prepare");
+    desk.assert_refused("compete c.toml --shard 3/2", "from 1 to N");
+}
+
+#[test]
+fn a_plain_command_starts_anew_unless_told_to_resume() {
+    let desk = Desk::new();
+    let run = "compete --suite quick --levels 2 --budget off --agent forward";
+    let resumes =
+        |flags| String::from_utf8(desk.run(&format!("{run} {flags}")).stderr).unwrap().contains("Resuming");
+    assert_eq!(
+        ["--shard 1/2", "--resume", "--resume", "--shard 1/2", ""].map(resumes),
+        [false, true, false, false, false]
+    );
+}
