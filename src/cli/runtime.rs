@@ -41,6 +41,14 @@ pub fn interruption() -> io::Result<impl Future<Output = ()>> {
     Ok(async { _ = tokio::signal::ctrl_c().await })
 }
 
+/// Completes when standard input ends.
+pub async fn end_of_input() {
+    let (ended, end) = tokio::sync::oneshot::channel();
+    // The runtime would wait for a thread of its own to finish reading.
+    std::thread::spawn(move || ended.send(io::copy(&mut io::stdin(), &mut io::sink())));
+    let _ = end.await;
+}
+
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -26,6 +26,9 @@ pub struct Args {
     /// How much of the latest games the store keeps; contests are never dropped
     #[arg(long, default_value = "256MiB", value_parser = args::size, value_name = "SIZE")]
     keep: ByteSize,
+    /// Stop when standard input ends, as it does when the program that started this one is gone
+    #[arg(long)]
+    until_stdin_closes: bool,
     #[command(flatten)]
     store: StoreArgs,
     #[command(flatten)]
@@ -44,7 +47,13 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
 
     let sink = recorder.as_ref().map(CasualRecorder::sink);
     let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only, sink.clone());
-    mariod_daemon::serve(&listener, args.daemon.limits(), new_host, interruption).await;
+    let stop = async {
+        tokio::select! {
+            () = interruption => {}
+            () = runtime::end_of_input(), if args.until_stdin_closes => {}
+        }
+    };
+    mariod_daemon::serve(&listener, args.daemon.limits(), new_host, stop).await;
     tracing::info!("stopped");
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::Read,
+    io::{Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -36,6 +36,23 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
         FileError::new(path, format!("the file is not UTF-8 text; save it as that ({error})"))
     })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Replaces a file in one step, so that it is never found half written.
+pub fn write_whole(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    let replace = || {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+        file.write_all(bytes.as_ref())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    // A link, a device or a pipe is written through.
+    let is_special = path.symlink_metadata().is_ok_and(|found| !found.is_file());
+    let written = if is_special { std::fs::write(path, &bytes) } else { replace() };
+    written.map_err(|error| FileError::new(path, error))
 }
 
 /// A TOML file whose `version`, if it has one, must be `version` of the format named `kind`.

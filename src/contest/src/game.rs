@@ -36,7 +36,7 @@ impl Cause {
     pub(crate) fn of(result: &GameResult, level: &Level, keys: &[Keys]) -> Option<Self> {
         let end = || {
             let mut world = World::start(level);
-            keys.iter().for_each(|&keys| world.tick(level, keys));
+            world.play(level, keys.iter().copied());
             world
         };
         Some(match result.outcome {

@@ -40,20 +40,29 @@ impl LiveGame {
 }
 
 /// Marks the game as over when it is dropped.
-struct Feed(Arc<LiveGame>);
+struct Feed {
+    game: Arc<LiveGame>,
+    /// Keys that came while a viewer held the lock, for which a tick must not wait.
+    unsent: Vec<Keys>,
+    count: usize,
+}
 
 impl Feed {
-    fn add(&self, keys: Keys) {
-        let mut all = self.0.keys.lock().expect("no panic holds it");
-        if self.0.level.is_some() && all.len() < MOST_KEYS {
-            all.push(keys);
+    fn add(&mut self, keys: Keys) {
+        if self.game.level.is_some() && self.count < MOST_KEYS {
+            self.count += 1;
+            self.unsent.push(keys);
+            self.game.keys.try_lock().iter_mut().for_each(|all| all.append(&mut self.unsent));
         }
     }
 }
 
 impl Drop for Feed {
     fn drop(&mut self) {
-        self.0.is_over.store(true, Ordering::Release);
+        if !self.unsent.is_empty() {
+            self.game.keys.lock().expect("no panic holds it").append(&mut self.unsent);
+        }
+        self.game.is_over.store(true, Ordering::Release);
     }
 }
 
@@ -73,8 +82,8 @@ impl Live {
         }
         let game =
             LiveGame { id, agent: agent.to_owned(), level, keys: Mutex::default(), is_over: false.into() };
-        let feed = Feed(Arc::new(game));
-        games.push_back(feed.0.clone());
+        let mut feed = Feed { game: Arc::new(game), unsent: Vec::new(), count: 0 };
+        games.push_back(feed.game.clone());
         Some(Box::new(move |keys| feed.add(keys)))
     }
 }

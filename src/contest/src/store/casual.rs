@@ -1,7 +1,6 @@
 //! Storing the games of an open daemon, of which only the latest are kept.
 
 use std::{
-    net::SocketAddr,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -12,7 +11,7 @@ use std::{
 };
 
 use mariod_daemon::{GameSink, Recording};
-use mariod_protocol::{Edition, GameResult, Play};
+use mariod_protocol::{Edition, GameResult};
 
 use super::{
     Store,
@@ -57,7 +56,9 @@ impl CasualRecorder {
             loop {
                 let (games, is_last) = gather(&inbox);
                 let bytes = games.iter().map(|game| game.bytes).sum();
-                if let (count @ 1.., Err(error)) = (games.len(), store.add_casual(games, kept_bytes)) {
+                if let count @ 1.. = games.len()
+                    && let Err(error) = store.add_casual(games, kept_bytes)
+                {
                     tracing::error!(%error, "{count} games could not be stored");
                 }
                 queued.fetch_sub(bytes, Relaxed);
@@ -75,7 +76,11 @@ impl CasualRecorder {
             if recording.keys.len() + 1 < result.ticks as usize {
                 return tracing::warn!(%peer, "a game was too long to be stored");
             }
-            let game = Game::new(peer, wish, result, recording);
+            let file = wish.level.map(|text| Arc::new(LevelFile { path: "sent by the client".into(), text }));
+            let level =
+                LevelSpec { edition: wish.edition.unwrap_or(Edition::Y2009), options: wish.options, file };
+            let evidence = Evidence { recording, grids: wish.grids, ..Evidence::default() };
+            let game = Game::new(peer.to_string(), level, result.clone(), evidence);
             if queued_bytes.load(Relaxed) > LONGEST_QUEUE {
                 return tracing::error!(%peer, "a game is not stored, because the store cannot keep up");
             }
@@ -107,27 +112,34 @@ fn gather(inbox: &Receiver<Option<Game>>) -> (Vec<Game>, bool) {
 }
 
 impl Game {
-    fn new(peer: SocketAddr, wish: Play, result: &GameResult, recording: Recording) -> Self {
-        let text_bytes = wish.options.len() + wish.level.as_ref().map_or(0, String::len);
-        let numbers = recording.answer_us.len() + recording.unanswered.len();
+    fn new(agent: String, level: LevelSpec, result: GameResult, evidence: Evidence) -> Self {
+        let Recording { keys, answer_us, unanswered, considered } = &evidence.recording;
+        let text = level.options.len() + level.file.as_ref().map_or(0, |file| file.text.len());
         let points: usize =
-            recording.considered.iter().flat_map(|answer| &answer.paths).map(|path| path.len() + 1).sum();
-        let file = wish.level.map(|text| Arc::new(LevelFile { path: "sent by the client".into(), text }));
-        Self {
-            agent: peer.to_string(),
-            level: LevelSpec { edition: wish.edition.unwrap_or(Edition::Y2009), options: wish.options, file },
-            result: result.clone(),
-            bytes: ROW_BYTES + text_bytes + recording.keys.len() + 4 * numbers + POINT_BYTES * points,
-            evidence: Evidence { recording, grids: wish.grids, ..Evidence::default() },
-        }
+            considered.iter().flat_map(|answer| &answer.paths).map(|path| path.len() + 1).sum();
+        let bytes =
+            ROW_BYTES + text + keys.len() + 4 * (answer_us.len() + unanswered.len()) + POINT_BYTES * points;
+        Self { agent, level, result, evidence, bytes }
     }
 }
 
 impl Store {
-    fn add_casual(&self, games: Vec<Game>, kept_bytes: u64) -> Result<(), FileError> {
-        if games.is_empty() {
-            return Ok(());
-        }
+    /// Stores one casual game at once, and returns its number.
+    pub fn add_game(
+        &self,
+        agent: &str,
+        level: LevelSpec,
+        result: GameResult,
+        recording: Recording,
+    ) -> Result<i64, FileError> {
+        self.add_casual(
+            vec![Game::new(agent.to_owned(), level, result, Evidence { recording, ..Evidence::default() })],
+            u64::MAX,
+        )
+    }
+
+    /// Returns the number of the last.
+    fn add_casual(&self, games: Vec<Game>, kept_bytes: u64) -> Result<i64, FileError> {
         let verdict =
             |game: &Game| Verdict::new(game.result.clone(), &game.level.build(), &game.evidence.recording);
         let verdicts: Vec<_> = games.iter().map(verdict).collect();
@@ -141,7 +153,7 @@ impl Store {
             }
             let oldest_kept = bytes_so_far.saturating_sub_unsigned(kept_bytes);
             transaction.execute("DELETE FROM games WHERE casual_bytes <= ?", [oldest_kept])?;
-            Ok(())
+            Ok(transaction.last_insert_rowid())
         })
     }
 }
