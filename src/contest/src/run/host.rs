@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use mariod_daemon::{Assignment, Host, Recording};
 use mariod_engine::Keys;
-use mariod_protocol::{ErrorCode, GameResult, GridSpec, Lesson, Play, Refusal, Zoom};
+use mariod_protocol::{ErrorCode, GameResult, Lesson, Play, Refusal};
 
 use super::seat::Seat;
 use crate::secret::digest;
@@ -41,11 +41,7 @@ impl SeatHost {
 
     fn seat_for(&self, wish: &Play) -> Result<&Seat, Refusal> {
         let seat = self.seat()?;
-        let is_raw = |grid: &GridSpec| {
-            use {GridSpec::*, Zoom::Raw};
-            matches!(grid, Scene(Raw) | Enemies(Raw) | Merged(Raw, _) | Merged(_, Raw))
-        };
-        if wish.grids.iter().any(is_raw) {
+        if mariod_daemon::shows_raw_tiles(&wish.grids) {
             return Err(seat.refuse("a contest allows only zooms 0, 1 and 2"));
         }
         let is_unwanted = |edition: &&_| wish.edition.is_some_and(|wished| wished != **edition);
