@@ -1,7 +1,7 @@
 //! The clock over real sockets, with margins that a busy machine cannot use up. Its exact edges are tested
 //! on virtual time in the daemon crate.
 
-use std::{net::Shutdown, thread::sleep, time::Duration};
+use std::{io::Write, net::Shutdown, thread::sleep, time::Duration};
 
 use nix::sys::signal::Signal;
 use serde_json::json;
@@ -117,4 +117,31 @@ fn answers_sent_ahead_are_all_played_even_after_a_half_close() {
     wire.0.get_ref().shutdown(Shutdown::Write).unwrap();
     let result = &(0..601).map(|_| wire.message()).last().unwrap()["game_over"]["result"];
     assert_eq!((&result["outcome"], &result["missed_ticks"]), (&json!("out_of_time"), &json!(0)));
+}
+
+#[test]
+fn looking_ahead_does_not_stop_the_clock() {
+    let daemon = Daemon::start(FORFEIT);
+    let mut wire = daemon.json();
+    wire.play(json!({}));
+    for _ in 0..8 {
+        assert!(wire.ask(json!({ "look_ahead": { "sequences": [[2]] } }))["forecasts"].is_array());
+        sleep(PAST_THE_BUDGET / 8);
+    }
+    assert_eq!(wire.act(2)["game_over"]["result"]["outcome"], "late");
+}
+
+#[test]
+fn an_answer_sent_ahead_of_unread_forecasts_buys_no_time() {
+    let daemon = Daemon::start(FORFEIT);
+    let mut wire = daemon.connect_with(|socket| socket.set_recv_buffer_size(1 << 16).unwrap()).into_json();
+    wire.play(json!({}));
+    // The replies are more than the kernel will hold for a client that does not read.
+    let request = json!({ "look_ahead": { "sequences": vec![json!([]); 10_000] } });
+    let (requests, mut sender) = (format!("{request}\n").repeat(8), wire.0.get_ref().try_clone().unwrap());
+    let sending = std::thread::spawn(move || writeln!(sender, "{requests}{}", json!({ "act": 2 })).unwrap());
+    sleep(PAST_THE_BUDGET);
+    assert!((0..8).all(|_| wire.line().starts_with("{\"forecasts\"")));
+    assert_eq!(wire.message()["game_over"]["result"]["outcome"], "late");
+    sending.join().unwrap();
 }

@@ -133,3 +133,26 @@ fn a_built_in_agent_plays_on_an_open_daemon() {
     ]);
     assert_eq!(results[0]["outcome"], "won");
 }
+
+#[test]
+fn the_manuals_node_agent_plays_alone_and_in_a_contest() {
+    let script =
+        include_str!("../protocol/README.md").split("```").find_map(|block| block.strip_prefix("js"));
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("agent.js");
+    std::fs::write(&file, script.unwrap()).unwrap();
+
+    let daemon = Daemon::start("--budget off");
+    let mut node = std::process::Command::new("node");
+    let output =
+        node.arg(&file).env("MARIOD_ADDR", daemon.address.to_string()).output().expect("Node.js is needed");
+    let forward =
+        &json_of(&["agent", "forward", "--connect", &daemon.address.to_string(), "--options", "-ld 3"])[0];
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed.split(' ').next(), forward["outcome"].as_str(), "{:?}", output.stderr);
+
+    let agent = format!("node=node {}", file.display());
+    let patient = ["--budget", "off", "--ready-timeout", "1m"];
+    let results = json_of(&[&["compete", "--agent", &agent, "--suite", "quick"][..], &patient].concat());
+    assert!(results.len() == 6 && results.iter().all(|result| result["distance"].as_f64() > Some(100.0)));
+}
