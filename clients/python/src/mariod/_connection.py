@@ -1,0 +1,95 @@
+"""A socket that carries the native protocol's binary frames."""
+
+import os
+import socket
+from struct import Struct
+from typing import NoReturn
+
+from .errors import DaemonError
+
+_LENGTH = Struct("<I")
+_GREETING, _ACCEPTED, _REFUSED = b"Server: Hi! Welcome.", b"MARIOD OK", b"MARIOD ERROR "
+_HELLO_TIMEOUT = 60.0
+_LONGEST_HELLO_ANSWER = 4096
+_READ_SIZE = 1 << 16
+MAX_MESSAGE = 16 << 20
+
+
+class Connection:
+    def __init__(self, address: str, token: str | None) -> None:
+        token = (os.environ.get("MARIOD_TOKEN", "") if token is None else token).strip()
+        if not token.isprintable():
+            raise ValueError("the token has a control character in it")
+        host, _, port = address.strip().rpartition(":")
+        if not host or not port.isdecimal() or int(port) > 65535:
+            raise ValueError(f"an address is HOST:PORT, not {address!r}")
+        try:
+            self._socket = socket.create_connection((host.strip("[]"), int(port)), _HELLO_TIMEOUT)
+        except OSError as cause:
+            raise DaemonError(
+                f"no daemon answers at {address} ({cause}); `mariod serve` starts one"
+            ) from cause
+        self._inbox = bytearray()
+        self.replies_due = 0
+        """Not 0 between requests only if one was interrupted, which leaves the connection useless."""
+        try:
+            self._greet(token)
+        except BaseException:
+            self.close()
+            raise
+
+    def _greet(self, token: str) -> None:
+        try:
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            self._socket.sendall(f"MARIOD 1 bincode {token}".rstrip().encode() + b"\n")
+            with self._socket.makefile("rb") as lines:
+                answer = lines.readline(_LONGEST_HELLO_ANSWER).removeprefix(_GREETING).rstrip()
+        except OSError as cause:
+            raise DaemonError(f"the server did not answer the hello: {cause}") from cause
+        if answer.startswith(_REFUSED):
+            reason = answer.removeprefix(_REFUSED).decode(errors="replace")
+            raise DaemonError(f"the daemon turned this client away: {reason}")
+        if answer != _ACCEPTED:
+            raise DaemonError(f"the server did not accept the native protocol; it said {answer[:100]!r}")
+        self._socket.settimeout(None)
+
+    def ask(self, message: bytes) -> bytearray:
+        if self.replies_due:
+            raise DaemonError("an earlier request was interrupted; reset the environment, or connect again")
+        if len(message) > MAX_MESSAGE:
+            raise ValueError(f"the request has {len(message)} bytes; the limit is {MAX_MESSAGE}")
+        self.replies_due = 1
+        try:
+            self._socket.sendall(_LENGTH.pack(len(message)) + message)
+        except OSError as cause:
+            raise DaemonError(f"the connection to the daemon is lost: {cause}") from cause
+        return self.receive()
+
+    def receive(self) -> bytearray:
+        """The next message, in a buffer of its own."""
+        self.replies_due, inbox = 1, self._inbox
+        try:
+            while len(inbox) < _LENGTH.size:
+                inbox += self._socket.recv(_READ_SIZE) or _closed()
+            end = _LENGTH.size + _LENGTH.unpack_from(inbox)[0]
+            frame = inbox[_LENGTH.size : end] if len(inbox) >= end else self._receive_rest(end - _LENGTH.size)
+        except OSError as cause:
+            raise DaemonError(f"the connection to the daemon is lost: {cause}") from cause
+        del inbox[:end]
+        self.replies_due = 0
+        return frame
+
+    def _receive_rest(self, length: int) -> bytearray:
+        frame, filled = bytearray(length), len(self._inbox) - _LENGTH.size
+        frame[:filled] = self._inbox[_LENGTH.size :]
+        with memoryview(frame) as view:
+            while filled < length:
+                filled += self._socket.recv_into(view[filled:]) or _closed()
+        return frame
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+def _closed() -> NoReturn:
+    raise DaemonError("the daemon closed the connection")

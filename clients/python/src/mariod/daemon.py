@@ -1,0 +1,64 @@
+"""A daemon of one's own."""
+
+import os
+import shutil
+import subprocess
+import weakref
+from typing import Self
+
+from .errors import DaemonError
+
+_HOW_TO_GET_ONE = (
+    "Install it with `cargo install --locked --path .` in a checkout of mariod, or set MARIOD_BIN to "
+    "where it is. Or give the address of a daemon that is running."
+)
+_LISTENING = "listening on "
+
+
+class Daemon:
+    """`mariod serve` on a free port of this machine, keeping no record, with any further `flags`.
+
+    The program is the one that `MARIOD_BIN` names, or else `mariod` on the `PATH`. It ends when this object
+    is closed or collected, and with this process, however that ends.
+    """
+
+    def __init__(self, *flags: str) -> None:
+        name = os.environ.get("MARIOD_BIN") or "mariod"
+        program = shutil.which(name)
+        if program is None:
+            raise DaemonError(f"the program {name!r} was not found. {_HOW_TO_GET_ONE}")
+        serve = ["serve", "--listen", "127.0.0.1:0", "--no-store", "--until-stdin-closes", "--log", "error"]
+        # In a group of its own it outlasts a Ctrl-C that Python survives, as in a notebook.
+        process = subprocess.Popen(
+            [program, *serve, *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self.pid = process.pid
+        self._stop = weakref.finalize(self, _stop, process, os.getpid())
+        line = process.stdout.readline() if process.stdout else ""
+        if not line.startswith(_LISTENING):
+            self.close()
+            raise DaemonError(
+                f"{program} did not start listening; its standard error says why. {_HOW_TO_GET_ONE}"
+            )
+        self.address = line.removeprefix(_LISTENING).strip()
+
+    def close(self) -> None:
+        self._stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _stop(process: subprocess.Popen[str], owner: int) -> None:
+    # A forked child has a copy of the object, but the daemon is its parent's.
+    if os.getpid() == owner:
+        with process:
+            process.kill()

@@ -1,0 +1,25 @@
+"""What can go wrong between a client and its daemon."""
+
+
+class Error(Exception):
+    """The base of this package's errors."""
+
+
+class DaemonError(Error):
+    """The daemon cannot be started or reached, has gone, or has turned this client away."""
+
+
+class Refused(Error):
+    """The daemon has refused a request. `code` is the protocol's name for the reason."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class QuotaSpent(Refused):
+    """More practice games were asked for than are left, or the time for learning is over."""

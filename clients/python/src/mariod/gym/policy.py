@@ -1,0 +1,36 @@
+"""From training to competing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..agent import Agent
+from ..observation import Observation as Seen
+from ..records import GameInfo
+from . import features
+from .task import Observation, Task
+
+
+class PolicyAgent(Agent):
+    """Plays with a policy that maps an environment's observation to its action.
+
+    Give it the environment's `actions`, `repeat` and zooms, and `play` its edition.
+    """
+
+    def __init__(self, policy: Callable[[Observation], Any], **settings: Any) -> None:
+        self._policy, self._task = policy, Task(**settings)
+        self.grids = self._task.grids
+        self._decided: features.Place | None = None
+        self._keys = 0
+
+    def start(self, game: GameInfo) -> None:
+        self._decided = None
+
+    def act(self, seen: Seen, /) -> int:
+        if self._decided is None or seen.tick - self._decided[0] >= self._task.repeat:
+            now = (seen.tick, seen.x, seen.y)
+            mario = features.of_one(
+                now, self._decided or now, seen.size, seen.grounded, seen.jump_ready, seen.carrying
+            )
+            action = self._policy({"enemies": seen.grids[1], "mario": mario, "scene": seen.grids[0]})
+            self._decided, self._keys = now, self._task.keys[int(action)]
+        return self._keys

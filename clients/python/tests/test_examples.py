@@ -1,0 +1,94 @@
+"""The examples, the starter folder and the manual's code, run as a user would."""
+
+import re
+import shutil
+import sys
+
+import pytest
+from conftest import PACKAGE, contest, output_of
+
+EXAMPLES = PACKAGE / "examples"
+
+
+def run(script, *arguments, **variables):
+    return output_of(sys.executable, EXAMPLES / script, *arguments, **variables)
+
+
+def test_the_rules_win_an_easy_level(address):
+    assert run("rules.py", "-ll 100", MARIOD_ADDR=address).startswith("won after")
+
+
+def test_the_planner_wins_a_hard_one(address):
+    assert run("planner.py", "-ld 10 -ll 100", MARIOD_ADDR=address).startswith("won after")
+
+
+def test_the_climber_learns_a_level(address):
+    assert run("climber.py", "-ld 5 -ll 80 -tl 30", MARIOD_ADDR=address).startswith("won after")
+
+
+def test_the_starter_plays_a_contest():
+    results = contest("compete", PACKAGE / "starter" / "agent.py", "--suite", "quick", "--levels", "3")
+    assert len(results) == 3 and all(result["distance"] > 200 for result in results)
+
+
+def test_ppo_trains_and_plays(address, tmp_path):
+    model = tmp_path / "model.zip"
+    output = run("ppo.py", "train", model, "--steps", "25000", "--levels", "30")
+    before, after = map(int, re.findall(r"mean distance (\d+)", output))
+    assert after > 1.5 * before
+    assert " ticks, score " in run("ppo.py", "play", model, MARIOD_ADDR=address)
+
+
+def test_a_sweep_on_a_local_ray_cluster(tmp_path):
+    # Without this file Ray asks the clouds' metadata addresses where it is, even with usage reports off.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
+    home = str(tmp_path)
+    for tries_left in 2, 1, 0:
+        try:
+            output = run("sweep.py", "--reach", "2", "--levels", "20", HOME=home, USERPROFILE=home)
+            break
+        except AssertionError as failure:
+            # Ray gives its own start a fixed 30 s, which a busy machine can use up.
+            if not tries_left or "timed out during startup" not in str(failure):
+                raise
+    distances = [int(distance) for distance in re.findall(r"mean distance (\d+)", output)]
+    assert len(distances) == 4 and distances[0] > distances[-1] > 100
+
+
+def test_the_manual(address):
+    blocks = re.findall(
+        r"```python\n(.*?)```", (PACKAGE.parent.parent / "docs" / "python.md").read_text(), re.DOTALL
+    )
+    assert len(blocks) > 3
+    assert " ticks, score " in output_of(sys.executable, "-c", "\n".join(blocks), MARIOD_ADDR=address)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_plays(tmp_path, source):
+    pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-index", "--no-build-isolation"]
+    if source == "wheel":
+        output_of(*pip, "wheel", *offline, "--wheel-dir", tmp_path, PACKAGE)
+        (requirement,) = tmp_path.glob("*.whl")
+    else:
+        repository = tmp_path / "repository"
+        shutil.copytree(
+            PACKAGE, repository / "clients" / "python", ignore=shutil.ignore_patterns(".*", "__pycache__")
+        )
+        git = [
+            "git",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            "commit.gpgsign=false",
+        ]
+        for command in ["init"], ["add", "."], ["commit", "--no-verify", "-m", "Copy"]:
+            output_of(*git, *command, cwd=repository)
+        requirement = f"git+{repository.as_uri()}#subdirectory=clients/python"
+    site = tmp_path / "site"
+    output_of(*pip, "install", *offline, "--target", site, requirement)
+    script = "import mariod; print(mariod.__file__, *mariod.play(lambda _: 0, options='-tl 1', untimed=True))"
+    output = output_of(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH=str(site))
+    assert output.startswith(str(site)) and "out of time after 15 ticks" in output
+    assert (site / "mariod" / "py.typed").exists()
