@@ -62,7 +62,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         () = runtime::interruption()? => anyhow::bail!("interrupted"),
     }
 
-    let findings = checkup::findings(&contest.stored.terms, &games);
+    let findings =
+        checkup::findings(&contest.stored.terms, &games, &store.answer_times(contest.stored.id)?[0]);
     for finding in &findings {
         let mark = match finding.grade {
             Grade::Fine => "ok  ",

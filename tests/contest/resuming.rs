@@ -57,6 +57,8 @@ fn twenty_kills_or_four_shards_give_the_results_of_an_unbroken_run() {
     let all = "merge --store c.db c.shard-4-of-4.db c.shard-3-of-4.db c.shard-2-of-4.db c.shard-1-of-4.db";
     assert!(sharded.stdout(all).contains("200/200 games, finished"));
     assert_eq!(results(&sharded), expected);
+    let times = &sharded.json("report --store c.db --format json")[0]["ranking"][0]["answer_us"];
+    assert!(Some(0) < times["p50"].as_u64() && times["p50"].as_u64() <= times["p99"].as_u64(), "{times}");
     assert!(sharded.stdout("verify c.db").contains("contest 1: 200 verified"));
 }
 

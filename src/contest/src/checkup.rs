@@ -1,6 +1,6 @@
 //! What an entrant's trial games say that its author should fix.
 
-use crate::{Cause, GameRecord, results::Histogram, terms::Terms};
+use crate::{Cause, GameRecord, store::Histogram, terms::Terms};
 
 /// The share of the budget beyond which a slower or busier machine could make an answer late.
 const COMFORTABLE_SHARE: f64 = 0.7;
@@ -51,7 +51,7 @@ pub fn advice(cause: Cause) -> Option<&'static str> {
 }
 
 /// `games` end with the first that showed a fault, if one did.
-pub fn findings(terms: &Terms, games: &[GameRecord]) -> Vec<Finding> {
+pub fn findings(terms: &Terms, games: &[GameRecord], times: &Histogram) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut add = |grade, text: String| findings.push(Finding { grade, text });
     let results = || games.iter().map(|game| &game.verdict.result);
@@ -71,7 +71,6 @@ pub fn findings(terms: &Terms, games: &[GameRecord]) -> Vec<Finding> {
         }
     }
     if let Some(clock) = terms.clock.filter(|_| fault.is_none()) {
-        let times = Histogram::sum(games.iter().map(|game| &game.verdict.answer_times));
         let [median, slow, budget] = [times.quantile(0.5), times.quantile(0.99), clock.budget_us]
             .map(|micros| f64::from(micros) / 1000.0);
         let longest =

@@ -7,8 +7,6 @@ use mariod_engine::{Keys, Level, World};
 use mariod_protocol::{GameResult, GridSpec, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::results::Histogram;
-
 /// Why a game was lost, more exactly than its outcome says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -83,20 +81,13 @@ pub struct Verdict {
     pub cause: Option<Cause>,
     /// The evidence for the cause, such as an exit status. It may quote the entrant.
     pub detail: String,
-    pub answer_times: Histogram,
     /// In the Learning track.
     pub practice: Option<Practice>,
 }
 
 impl Verdict {
-    pub(crate) fn new(result: GameResult, level: &Level, recording: &Recording) -> Self {
-        Self {
-            cause: Cause::of(&result, level, &recording.keys),
-            result,
-            detail: String::new(),
-            answer_times: recording.answer_us.iter().copied().collect(),
-            practice: None,
-        }
+    pub(crate) fn new(result: GameResult, level: &Level, keys: &[Keys]) -> Self {
+        Self { cause: Cause::of(&result, level, keys), result, detail: String::new(), practice: None }
     }
 }
 

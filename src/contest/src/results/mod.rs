@@ -3,7 +3,6 @@
 mod columns;
 mod comparison;
 mod folder;
-mod histogram;
 mod pages;
 mod ranking;
 mod spreadsheet;
@@ -13,8 +12,7 @@ use serde::Serialize;
 use crate::{GameRecord, Store, files::FileError, store::StoredContest};
 pub use columns::Column;
 pub use comparison::Comparison;
-pub use histogram::Histogram;
-pub use ranking::{AnswerTimes, Standing, rank};
+pub use ranking::{AnswerTimes, Standing};
 
 /// The results of one contest, and so of one clock and one noise.
 pub struct Report {
@@ -31,7 +29,7 @@ impl Report {
     pub fn new(store: &Store, mut contest: StoredContest) -> Result<Self, FileError> {
         let (games, machines) = (store.games(&contest)?, store.machines(contest.id)?);
         contest.played = games.len();
-        let standings = rank(&contest.terms, &games);
+        let standings = ranking::rank(&contest.terms, &games, &store.answer_times(contest.id)?);
         Ok(Self { comparisons: comparison::compare(&standings), contest, games, standings, machines })
     }
 

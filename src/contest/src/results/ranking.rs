@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use mariod_protocol::{GameResult, Tally};
 use serde::Serialize;
 
-use super::Histogram;
 use crate::{
     Cause, GameRecord, Terms,
     statistics::{self, Interval},
+    store::Histogram,
     suite::Scoring,
 };
 
@@ -73,7 +73,7 @@ impl Standing {
         }
     }
 
-    fn new(terms: &Terms, records: &[GameRecord]) -> Self {
+    fn new(terms: &Terms, records: &[GameRecord], times: &[Histogram]) -> Self {
         let games: Vec<_> = records.iter().map(|record| &record.verdict.result).collect();
         let each = |of: fn(&GameResult) -> f64| games.iter().map(|game| of(game)).collect::<Vec<_>>();
         let sum = |of| each(of).iter().sum::<f64>() as i64;
@@ -102,7 +102,10 @@ impl Standing {
             size: sum(|game| (game.tally.size as u8).into()),
             losses,
             missed_ticks: sum(|game| game.missed_ticks.into()),
-            answer_us: AnswerTimes::of(records),
+            answer_us: AnswerTimes::of(
+                records,
+                times.get(records[0].entrant).unwrap_or(&Histogram::default()),
+            ),
             measures: records.iter().map(|record| record.level).zip(measures.iter().copied()).collect(),
         }
     }
@@ -119,11 +122,10 @@ impl Standing {
 }
 
 impl AnswerTimes {
-    fn of(records: &[GameRecord]) -> Self {
+    fn of(records: &[GameRecord], all: &Histogram) -> Self {
         let times = || records.iter().map(|record| record.verdict.result.answer_times);
         let count = times().map(|times| f64::from(times.count)).sum::<f64>().max(1.0);
         let max = times().map(|times| times.max_us).max().unwrap_or(0);
-        let all = Histogram::sum(records.iter().map(|record| &record.verdict.answer_times));
         let [p50, p90, p99] = [0.5, 0.9, 0.99].map(|share| all.quantile(share).min(max));
         Self {
             mean: times().map(|times| times.mean_us * f64::from(times.count)).sum::<f64>() / count,
@@ -165,9 +167,9 @@ fn score(games: &[&GameResult], scoring: Scoring) -> Option<f64> {
 }
 
 /// The best first. `records` are by entrant and then by level, as the store gives them.
-pub fn rank(terms: &Terms, records: &[GameRecord]) -> Vec<Standing> {
+pub(super) fn rank(terms: &Terms, records: &[GameRecord], times: &[Histogram]) -> Vec<Standing> {
     let by_entrant = records.chunk_by(|a, b| a.entrant == b.entrant);
-    let mut standings: Vec<_> = by_entrant.map(|records| Standing::new(terms, records)).collect();
+    let mut standings: Vec<_> = by_entrant.map(|records| Standing::new(terms, records, times)).collect();
     let merits = |standing: &Standing| standing.merits(terms.scoring);
     standings.sort_by(|a, b| merits(b).partial_cmp(&merits(a)).expect("merits are numbers"));
     let mut place = 1;

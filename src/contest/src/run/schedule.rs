@@ -112,7 +112,6 @@ impl Schedule {
             result: result.expect("a forfeit ends a game"),
             cause: Some(cause),
             detail: detail.to_owned(),
-            answer_times: Default::default(),
             practice: self.terms().quota.map(|_| Default::default()),
         };
         (GameRecord { entrant, level, verdict }, Evidence::default())

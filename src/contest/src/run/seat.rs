@@ -212,7 +212,7 @@ impl Seat {
         let record = GameRecord {
             entrant: self.entrant,
             level: turn.index,
-            verdict: Verdict::new(result.clone(), &turn.level, &recording),
+            verdict: Verdict::new(result.clone(), &turn.level, &recording.keys),
         };
         let evidence = Evidence { recording, grids: std::mem::take(&mut turn.grids), ..Evidence::default() };
         self.decide(state, (record, evidence));

@@ -140,8 +140,9 @@ impl Store {
 
     /// Returns the number of the last.
     fn add_casual(&self, games: Vec<Game>, kept_bytes: u64) -> Result<i64, FileError> {
-        let verdict =
-            |game: &Game| Verdict::new(game.result.clone(), &game.level.build(), &game.evidence.recording);
+        let verdict = |game: &Game| {
+            Verdict::new(game.result.clone(), &game.level.build(), &game.evidence.recording.keys)
+        };
         let verdicts: Vec<_> = games.iter().map(verdict).collect();
         self.write(|transaction| {
             let latest = "SELECT coalesce(max(casual_bytes), 0) FROM games WHERE casual_bytes IS NOT NULL";

@@ -3,7 +3,9 @@
 use mariod_daemon::{Considered, Recording};
 use rusqlite::{OptionalExtension, Row, Transaction};
 
-use super::{Failure, Store, StoredContest, contests, from_json, machine::MACHINE, to_json};
+use super::{
+    Failure, Store, StoredContest, answer_times::Additions, contests, from_json, machine::MACHINE, to_json,
+};
 use crate::{
     Evidence, GameRecord, Replay, Terms, Verdict,
     files::FileError,
@@ -55,10 +57,13 @@ impl Store {
         games: &[(GameRecord, Evidence)],
     ) -> Result<(), FileError> {
         self.write(|transaction| {
-            games.iter().try_for_each(|&(GameRecord { entrant, level, ref verdict }, ref evidence)| {
+            let mut times = Additions::default();
+            for &(GameRecord { entrant, level, ref verdict }, ref evidence) in games {
                 let origin = Origin::Contest { id: contest.id, terms: &contest.terms, entrant, level };
-                insert(transaction, origin, verdict, evidence)
-            })
+                insert(transaction, origin, verdict, evidence)?;
+                times.add(entrant, evidence.recording.answer_us.iter().copied());
+            }
+            times.store(transaction, contest.id)
         })
     }
 
@@ -160,17 +165,19 @@ fn listing(row: &Row) -> rusqlite::Result<Listing> {
     })
 }
 
+pub(super) fn numbers(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&number| u32::from_le_bytes(number)).collect()
+}
+
 fn evidence(row: &Row, first: usize) -> Result<Evidence, Failure> {
     let blob = |offset| row.get::<_, Vec<u8>>(first + offset);
-    let numbers =
-        |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&number| u32::from_le_bytes(number)).collect();
     let best_keys = row.get::<_, Option<Vec<u8>>>(first + 4)?.map(|bytes| keys_from(&bytes)).transpose()?;
     let paths: Vec<_> = from_json(row, first + 6)?;
     Ok(Evidence {
         recording: Recording {
             keys: keys_from(&blob(0)?)?,
-            answer_us: numbers(blob(1)?),
-            unanswered: numbers(blob(2)?),
+            answer_us: numbers(&blob(1)?),
+            unanswered: numbers(&blob(2)?),
             considered: paths.into_iter().map(|(index, paths)| Considered { index, paths }).collect(),
         },
         grids: from_json(row, first + 7)?,

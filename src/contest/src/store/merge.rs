@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, params_from_iter, types::Value};
 
-use super::{Failure, Store, StoredContest, contests};
+use super::{Failure, Store, StoredContest, answer_times::Additions, contests, games::numbers};
 use crate::files::FileError;
 
 const GAME: &str = "entrant, level, played, machine, agent, verdict, checksum";
@@ -97,9 +97,9 @@ fn copy_games(from: &Connection, contest: i64, into: &Transaction, twin: i64) ->
     let values = |row: &Row| {
         (0..row.as_ref().column_count()).map(|column| row.get(column)).collect::<Result<Vec<Value>, _>>()
     };
-    let mut rows = games.query([contest])?;
+    let (mut rows, mut times) = (games.query([contest])?, Additions::default());
     while let Some(row) = rows.next()? {
-        let (entrant, level): (i64, i64) = (row.get("entrant")?, row.get("level")?);
+        let (entrant, level): (usize, i64) = (row.get("entrant")?, row.get("level")?);
         match present.query_row((twin, entrant, level), |row| row.get::<_, String>(0)).optional()? {
             Some(checksum) if checksum == row.get::<_, String>("checksum")? => {}
             Some(_) => {
@@ -113,8 +113,9 @@ fn copy_games(from: &Connection, contest: i64, into: &Transaction, twin: i64) ->
                 let values = values(row)?;
                 add_game.execute(params_from_iter(&values[..GAME_COLUMNS]))?;
                 add_evidence.execute(params_from_iter(&values[GAME_COLUMNS..]))?;
+                times.add(entrant, numbers(row.get_ref("answer_us")?.as_blob()?));
             }
         }
     }
-    Ok(())
+    times.store(into, twin)
 }

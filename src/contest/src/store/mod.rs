@@ -1,5 +1,6 @@
 //! The store: one SQLite file of contests and games.
 
+mod answer_times;
 mod casual;
 mod contests;
 mod games;
@@ -19,6 +20,7 @@ use rusqlite::{Connection, Row, Transaction, TransactionBehavior, types::Type};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::files::FileError;
+pub use answer_times::Histogram;
 pub use casual::CasualRecorder;
 pub use contests::{Build, Rerun, StoredContest};
 pub use games::{Listing, StoredGame};

@@ -16,8 +16,9 @@ CREATE TABLE entrants (
     token TEXT NOT NULL,
     built INTEGER,            -- NULL until it has been tried
     build_log TEXT NOT NULL DEFAULT '',
+    answer_times TEXT NOT NULL DEFAULT '{}', -- JSON: the Histogram of all its games' answer_us
     PRIMARY KEY (contest, entrant)
-) WITHOUT ROWID;
+);
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
