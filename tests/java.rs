@@ -10,7 +10,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, json_of};
+use crate::support::{BINARY, Daemon, json_of};
 
 /// Short-lived JVMs take far less work with these.
 const THRIFTY: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
@@ -275,14 +275,27 @@ fn bridged_agents_play_contests_as_a_native_one_does() {
 
 #[test]
 fn a_bridged_learner_gets_its_quota_and_no_more() {
-    let daemon = Daemon::start("--budget off");
-    let report = stdout(bridge("agents.Student", &daemon).args(["--options", "-lf on -ll 5"]));
-    let game = &contest("compete", &["--edition", "2011", "--options=-lf on -ll 5"], "forward")[0];
-    let (score, info) = (&game["score"], json!([game["distance"], 5]));
-    let (learning, last_game) = report.split_once('\n').unwrap();
-    let expected = json!([10_000, 10_000, 10_000, 0, score, info, info]);
-    assert_eq!(with_floats(&serde_json::from_str(learning).unwrap()), with_floats(&expected));
-    assert!(last_game.starts_with("won") && last_game.contains(&format!("score {score}")), "{last_game}");
+    let level = ["--edition", "2011", "--options=-ll 40"];
+    let game = &contest("compete", &level, "forward")[0];
+    let report = tempfile::NamedTempFile::new().unwrap();
+    let student = format!("{} > \"{}\"", bridged("agents.Student"), report.path().display());
+    let last_game = &contest("learn", &[&level[..], &["--games", "5"]].concat(), &student)[0];
+    assert_eq!((&last_game["score"], &last_game["games"]), (&game["score"], &json!(5)));
+
+    let report = fs::read_to_string(report).unwrap();
+    let seen = serde_json::from_str(report.lines().next().unwrap()).unwrap();
+    let info = json!([game["distance"], 40]);
+    assert_eq!(with_floats(&seen), with_floats(&json!([5, 5, 5, 0, game["score"], info, info])));
+}
+
+#[test]
+fn the_climber_improves_with_practice() {
+    let climber = format!("climber=java {THRIFTY} -cp \"{}\" Climber", class_path());
+    let score = |games| {
+        let flags = ["--suite", "genetic", "--levels", "1", "--games", games];
+        contest("learn", &flags, &climber)[0]["score"].as_f64().unwrap()
+    };
+    assert!(score("600") > score("1") + 500.0);
 }
 
 #[test]
@@ -317,4 +330,16 @@ fn the_manuals_agent_runs_from_its_source() {
     let runner = format!("runner=java {THRIFTY} -cp \"{folder}/mariod.jar\" \"{folder}/Runner.java\"");
     let scores = |agent| fields(&contest("compete", &["--suite", "quick"], agent), &["outcome", "score"]);
     assert_eq!(scores(&runner), scores("forward"));
+}
+
+#[test]
+fn a_copy_of_the_starter_folder_can_be_handed_in() {
+    let copy = tempfile::tempdir().unwrap();
+    let files = fs::read_dir(source("starter")).unwrap().map(|entry| entry.unwrap().path());
+    for file in files.chain([BUILT.join("mariod.jar")]) {
+        fs::copy(&file, copy.path().join(file.file_name().unwrap())).unwrap();
+    }
+    let mut check = jdk(BINARY, copy.path());
+    stdout(check.args(["check", ".", "--trusted", "--budget", "off", "--ready-timeout", "2m"]));
+    assert!(copy.path().join("agent.jar").exists());
 }
