@@ -5,54 +5,58 @@ use std::{
     io::{self, Write},
 };
 
-use crate::{Picture, palette};
+use crate::{FRAME_HEIGHT, FRAME_WIDTH, Picture, palette};
 
 /// The speed at which the original showed its games.
 pub const FRAMES_PER_SECOND: u32 = 24;
-/// How long the last frame stays, in hundredths of a second.
+/// How much longer the last frame stays, in hundredths of a second.
 const LAST_DELAY: u16 = 100;
 
-/// A GIF that is written as its frames come, which must all be of one size.
+/// A GIF that is written as its frames come.
 pub struct Animation<W: Write> {
     encoder: gif::Encoder<W>,
+    scale: i32,
     /// The newest frame, which waits to learn how long it lasts.
-    waiting: Picture,
+    waiting: Option<Picture>,
     delay: u16,
     frames: u64,
 }
 
 impl<W: Write> Animation<W> {
-    pub fn new(writer: W, first: Picture) -> io::Result<Self> {
-        let (width, height) = (first.width() as u16, first.height() as u16);
+    pub fn new(writer: W, scale: i32) -> io::Result<Self> {
+        let (width, height) = ((scale * FRAME_WIDTH) as u16, (scale * FRAME_HEIGHT) as u16);
         let mut encoder = gif::Encoder::new(writer, width, height, palette::bytes()).map_err(io_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io_error)?;
-        Ok(Self { encoder, waiting: first, delay: 0, frames: 0 })
+        Ok(Self { encoder, scale, waiting: None, delay: 0, frames: 0 })
     }
 
     pub fn push(&mut self, frame: Picture) -> io::Result<()> {
+        if self.waiting.as_ref() != Some(&frame) || self.delay > u16::MAX - 2 * LAST_DELAY {
+            self.write_waiting()?;
+            self.waiting = Some(frame);
+        }
         // A GIF counts in hundredths of a second, so the delays vary to keep the mean right.
         let start_of = |frame: u64| frame * 100 / u64::from(FRAMES_PER_SECOND);
         self.delay += (start_of(self.frames + 1) - start_of(self.frames)) as u16;
         self.frames += 1;
-        if frame != self.waiting || self.delay > u16::MAX - 2 * LAST_DELAY {
-            self.write_waiting()?;
-            self.waiting = frame;
-        }
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<W> {
+    pub fn finish(mut self) -> io::Result<()> {
         self.delay += LAST_DELAY;
         self.write_waiting()?;
-        self.encoder.into_inner().map_err(io_error)
+        self.encoder.into_inner().map_err(io_error)?.flush()
     }
 
     fn write_waiting(&mut self) -> io::Result<()> {
+        let Some(picture) = self.waiting.take().map(|frame| frame.enlarged(self.scale)) else {
+            return Ok(());
+        };
         let frame = gif::Frame {
-            width: self.waiting.width() as u16,
-            height: self.waiting.height() as u16,
+            width: picture.width() as u16,
+            height: picture.height() as u16,
             delay: std::mem::take(&mut self.delay),
-            buffer: Cow::Borrowed(&self.waiting.pixels),
+            buffer: Cow::Borrowed(&picture.pixels),
             ..gif::Frame::default()
         };
         self.encoder.write_frame(&frame).map_err(io_error)

@@ -3,7 +3,7 @@
 use mariod_engine::{Keys, Level, World};
 
 use crate::{
-    FRAME_HEIGHT, FRAME_WIDTH, Picture, Point, Scene, Scenery, Secrets, font,
+    FRAME_HEIGHT, FRAME_WIDTH, Moment, Picture, Scene, Scenery, Secrets, font,
     palette::{GREY, INK, RED, WHITE, YELLOW},
 };
 
@@ -17,33 +17,24 @@ const KEY_LABELS: [(Keys, &str); 6] = [
     (Keys::SPEED, "speed"),
 ];
 
-/// What a frame shows an onlooker beyond the game itself.
-#[derive(Clone, Copy, Default)]
-pub struct Overlay<'a> {
-    pub title: &'a str,
-    pub keys: Keys,
-    /// The paths that the agent considered. The first is drawn on top.
-    pub paths: &'a [Vec<Point>],
-}
-
 /// The world as a player would see it: 320 by 240 pixels around Mario, with no secrets.
 pub fn frame(level: &Level, world: &World) -> Picture {
     paint(level, world, Secrets::Hidden).0
 }
 
 /// The world with its secrets, the agent's paths, and a bar of keys and counters.
-pub fn frame_with(level: &Level, world: &World, overlay: Overlay) -> Picture {
+pub(crate) fn captioned_frame(title: &str, level: &Level, Moment { world, keys, paths }: Moment) -> Picture {
     let (mut picture, (left, top)) = paint(level, world, Secrets::Shown);
-    for (number, path) in overlay.paths.iter().enumerate().rev() {
-        let points = path.iter().map(|&(x, y)| (x - left as f32, y - top as f32));
+    for (number, path) in paths.iter().enumerate().rev() {
+        let points = path.iter().map(|[x, y]| [x - left as f32, y - top as f32]);
         let (pen, colour) = if number == 0 { (2, YELLOW) } else { (1, RED) };
         picture.stroke(points, pen, colour);
     }
     picture.fill(0, 0, FRAME_WIDTH, BAR_HEIGHT, INK);
-    picture.write(&overlay.title.chars().take(30).collect::<String>(), 3, 2, 1, WHITE);
+    picture.write(&title.chars().take(30).collect::<String>(), 3, 2, 1, WHITE);
     let mut x = 130;
     for (key, label) in KEY_LABELS {
-        picture.write(label, x, 2, 1, if overlay.keys.holds(key) { YELLOW } else { GREY });
+        picture.write(label, x, 2, 1, if keys.holds(key) { YELLOW } else { GREY });
         x += font::width(label, 1) + font::ADVANCE;
     }
     let tally = world.tally(level);

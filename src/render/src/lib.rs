@@ -15,6 +15,7 @@
 mod animation;
 mod art;
 mod font;
+mod footage;
 mod frames;
 mod palette;
 mod picture;
@@ -23,10 +24,11 @@ mod scene;
 
 pub use animation::{Animation, FRAMES_PER_SECOND};
 pub use art::{Piece, Sheet};
-pub use frames::{Overlay, frame, frame_with};
+pub use footage::{Footage, Moment};
+pub use frames::frame;
 pub use picture::Picture;
-pub use posters::{Ending, LARGEST_POSTER, TooLarge, Trail, poster};
+pub use posters::{LARGEST_POSTER, TooLarge, poster};
 pub use scene::{FRAME_HEIGHT, FRAME_WIDTH, Figure, Scene, Scenery, Secrets};
 
 /// A place in a level, in pixels from its top left corner.
-pub type Point = (f32, f32);
+pub type Point = [f32; 2];

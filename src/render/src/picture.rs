@@ -99,8 +99,9 @@ impl Picture {
     /// Joins points with a square pen. They may lie anywhere, for agents choose them.
     pub(crate) fn stroke(&mut self, points: impl Iterator<Item = crate::Point>, pen: i32, colour: Colour) {
         let mut last = None;
-        for to in points {
-            let from: crate::Point = last.replace(to).unwrap_or(to);
+        for [x, y] in points {
+            let to = (x, y);
+            let from = last.replace(to).unwrap_or(to);
             let (dx, dy) = (f64::from(to.0) - f64::from(from.0), f64::from(to.1) - f64::from(from.1));
             let visible = |from: f32, delta: f64, size: i32| {
                 let [a, b] = [-pen, size + pen].map(|edge| (f64::from(edge) - f64::from(from)) / delta);
@@ -130,8 +131,8 @@ mod tests {
     #[test]
     fn a_stroke_is_clipped_however_far_its_ends_lie() {
         let mut picture = Picture::new(8, 4, 1);
-        picture.stroke([(-1e9, 2.0), (1e9, 2.0)].into_iter(), 1, 2);
-        let wild = [(f32::NAN, 0.0), (f32::INFINITY, 1.0), (f32::MAX, f32::MIN), (f32::MAX, f32::MAX)];
+        picture.stroke([[-1e9, 2.0], [1e9, 2.0]].into_iter(), 1, 2);
+        let wild = [[f32::NAN, 0.0], [f32::INFINITY, 1.0], [f32::MAX, f32::MIN], [f32::MAX, f32::MAX]];
         picture.stroke(wild.into_iter(), 1, 3);
         assert_eq!(picture, Picture::from_fn(8, 4, |_, y| if y == 2 { 2 } else { 1 }));
     }

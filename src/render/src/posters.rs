@@ -2,10 +2,10 @@
 
 use std::{fmt, ops::Range};
 
-use mariod_engine::{Kind, Level, Sprite, World};
+use mariod_engine::{Kind, Level, Sprite, Status, World};
 
 use crate::{
-    FRAME_HEIGHT, FRAME_WIDTH, Picture, Point, Scene, Scenery, Secrets,
+    FRAME_HEIGHT, FRAME_WIDTH, Footage, Picture, Point, Scene, Scenery, Secrets,
     art::drawing,
     font,
     palette::{self, Colour, INK, RED, WHITE},
@@ -15,27 +15,6 @@ use crate::{
 pub const LARGEST_POSTER: i64 = 1 << 28;
 const LEGEND_LINE: i32 = 16;
 const LEGEND_ENTRIES: usize = 28;
-
-/// How a trail ends, which decides its mark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Won,
-    Died,
-    /// Out of time, late or gone.
-    Stopped,
-}
-
-/// The way that Mario went in one game.
-#[derive(Clone, Debug)]
-pub struct Trail {
-    /// Trails of one name share a colour.
-    pub name: String,
-    /// Where his feet were at each tick.
-    pub points: Vec<Point>,
-    pub ending: Ending,
-    /// Paths that the agent considered along the way.
-    pub considered: Vec<Vec<Point>>,
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct TooLarge(pub i64);
@@ -48,8 +27,14 @@ impl fmt::Display for TooLarge {
 
 impl std::error::Error for TooLarge {}
 
-/// Draws `columns` of the level, which must be some of its own, at `scale` times their size.
-pub fn poster(level: &Level, columns: Range<i32>, trails: &[Trail], scale: i32) -> Result<Picture, TooLarge> {
+/// Draws `columns` of the level, which must be some of its own, at `scale` times their size. Games of one
+/// title share a colour.
+pub fn poster(
+    level: &Level,
+    columns: Range<i32>,
+    games: &[Footage],
+    scale: i32,
+) -> Result<Picture, TooLarge> {
     let layout = level.layout();
     let (left, width, height) = (16 * columns.start, 16 * columns.len() as i32, 16 * layout.height());
     let pixels = i64::from(width) * i64::from(height) * i64::from(scale).pow(2);
@@ -74,8 +59,8 @@ pub fn poster(level: &Level, columns: Range<i32>, trails: &[Trail], scale: i32) 
         names.extend((number == names.len()).then_some(name));
         palette::trail(number)
     };
-    let coloured: Vec<_> = trails.iter().map(|trail| (trail, colour_of(trail.name.as_str()))).collect();
-    draw_trails(&mut picture, left, &coloured);
+    let coloured: Vec<_> = games.iter().map(|game| (game, colour_of(game.title))).collect();
+    draw_games(&mut picture, left, &coloured);
     Ok(with_legend(picture, &names).enlarged(scale))
 }
 
@@ -89,26 +74,31 @@ fn waiting(kind: Kind, column: i32, row: i32) -> Sprite {
     Sprite::new(kind, (16 * column + x) as f32, (16 * row + y) as f32, -1)
 }
 
-fn draw_trails(picture: &mut Picture, left: i32, trails: &[(&Trail, Colour)]) {
+fn draw_games(picture: &mut Picture, left: i32, games: &[(&Footage, Colour)]) {
     // At the height of his middle, a trail stays clear of the ground.
-    let place = |&(x, y): &Point| (x - left as f32, y - 6.0);
-    for &(trail, colour) in trails {
-        trail.considered.iter().for_each(|path| picture.stroke(path.iter().map(place), 1, colour));
+    let place = |&[x, y]: &Point| [x - left as f32, y - 6.0];
+    let mut trails = Vec::new();
+    for &(game, colour) in games {
+        let paths = game.considered.values().flat_map(|paths| paths.iter());
+        paths.for_each(|path| picture.stroke(path.iter().map(place), 1, colour));
+        let mut points = Vec::new();
+        let end = game
+            .play(0..usize::MAX, |moment| points.push(place(&[moment.world.mario.x, moment.world.mario.y])));
+        let mark = match end.status {
+            Status::Won => "star",
+            Status::Dead if !end.is_out_of_time() => "cross",
+            _ => "clock",
+        };
+        trails.push((points, colour, mark));
     }
-    for (trail, _) in trails {
-        picture.stroke(trail.points.iter().map(place), 4, WHITE);
-    }
-    for &(trail, colour) in trails {
-        picture.stroke(trail.points.iter().map(place), 2, colour);
-    }
-    let marks = ["star", "cross", "clock"].map(drawing);
-    for &(trail, colour) in trails {
-        let mark = marks[trail.ending as usize].clone().recoloured(&[(RED, colour)]);
-        if let Some((x, y)) =
-            trail.points.last().map(place).filter(|&(x, _)| x >= 0.0 && x <= picture.width() as f32)
-        {
+    trails.iter().for_each(|(points, ..)| picture.stroke(points.iter().copied(), 4, WHITE));
+    trails.iter().for_each(|(points, colour, _)| picture.stroke(points.iter().copied(), 2, *colour));
+    let width = picture.width() as f32;
+    for (points, colour, mark) in trails {
+        if let Some(&[x, y]) = points.last().filter(|[x, _]| (0.0..=width).contains(x)) {
             // A fall into a pit ends below the picture.
             let corner = |middle: f32, size: i32| (middle as i32).min(size - 7).max(6) - 6;
+            let mark = drawing(mark).recoloured(&[(RED, colour)]);
             picture.paste(&mark, corner(x, picture.width()), corner(y, picture.height()));
         }
     }

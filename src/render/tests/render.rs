@@ -52,12 +52,14 @@ fn frames_are_whole_in_any_level() {
 fn a_gif_holds_the_frames_exactly_at_24_a_second() {
     let level = Level::generate(&Options::new(Edition::Y2011));
     let mut world = World::start(&level);
-    let mut animation = Animation::new(Vec::new(), frame(&level, &world)).unwrap();
+    let mut bytes = Vec::new();
+    let mut animation = Animation::new(&mut bytes, 1).unwrap();
     for tick in 0..48 {
         world.tick(&level, if tick < 24 { Keys::NONE } else { Keys::RIGHT });
         animation.push(frame(&level, &world)).unwrap();
     }
-    let (bytes, mut options) = (animation.finish().unwrap(), gif::DecodeOptions::new());
+    animation.finish().unwrap();
+    let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert_eq!(frames.iter().map(|frame| frame.delay).sum::<u16>(), 200 + 100);
