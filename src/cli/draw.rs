@@ -1,6 +1,149 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::{
+    io::{self, Write},
+    ops::Range,
+    path::PathBuf,
+};
 
-pub fn run(_args: Args, _log: tracing::Level) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use anyhow::{Context, bail, ensure};
+use mariod_contest::{Replay, Store, files, store::StoredGame, suite::LevelSpec};
+use mariod_daemon::Recording;
+use mariod_engine::Level;
+use mariod_render::{Footage, poster};
+
+use crate::args::{LevelArgs, StoredArgs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write: a .png of a whole level with the games on it, or a .gif of one game
+    #[arg(value_name = "PICTURE")]
+    picture: PathBuf,
+    /// Replay files, or numbers of games in the store. Without any, the level alone is drawn
+    #[arg(value_name = "GAME", conflicts_with_all = ["edition", "level_file"])]
+    games: Vec<PathBuf>,
+    /// Also draw the games of all other entrants on the same level of the same contest
+    #[arg(long, requires = "games")]
+    rivals: bool,
+    /// In a PNG, also draw the paths that agents considered. A GIF always has them
+    #[arg(long, requires = "games")]
+    considered: bool,
+    /// The columns of the level that a PNG shows, from 0; either end may be left out
+    #[arg(long, value_parser = span, value_name = "FIRST..LAST")]
+    columns: Option<Range<usize>>,
+    /// The ticks that a GIF shows, from 1
+    #[arg(long, value_parser = span, value_name = "FIRST..LAST")]
+    ticks: Option<Range<usize>>,
+    /// Draw each pixel this many times as large
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..=8), value_name = "N")]
+    scale: i32,
+    /// Draw the level in this file
+    #[arg(long, value_name = "FILE")]
+    level_file: Option<PathBuf>,
+    #[command(flatten)]
+    store: StoredArgs,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+fn span(text: &str) -> Result<Range<usize>, &'static str> {
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse::<u32>().ok() };
+    match text.split_once("..").and_then(|(first, last)| end(first, 0).zip(end(last, u32::MAX - 1))) {
+        Some((first, last)) if first <= last => Ok(first as usize..last as usize + 1),
+        _ => Err("it must be like 10..50, 10.. or ..50"),
+    }
+}
+
+struct Game {
+    agent: String,
+    level: LevelSpec,
+    recording: Recording,
+}
+
+impl From<StoredGame> for Game {
+    fn from(StoredGame { replay, evidence, .. }: StoredGame) -> Self {
+        Self { agent: replay.agent, level: replay.level, recording: evidence.recording }
+    }
+}
+
+impl Game {
+    fn footage<'a>(&'a self, level: &'a Level, with_paths: bool) -> Footage<'a> {
+        let answers = self.recording.considered.iter().filter(|_| with_paths);
+        let considered = answers.map(|answer| (answer.index as usize, &answer.paths[..])).collect();
+        Footage { considered, ..Footage::new(&self.agent, level, &self.recording.keys) }
+    }
+}
+
+impl Args {
+    fn games(&self) -> anyhow::Result<Vec<Game>> {
+        let mut games = Vec::new();
+        for name in &self.games {
+            match name.to_str().and_then(|text| text.parse().ok()) {
+                Some(id) if self.rivals => games.extend(with_rivals(&self.store.open()?, id)?),
+                Some(id) => games.push(self.store.open()?.game(id)?.into()),
+                None => {
+                    ensure!(
+                        !self.rivals,
+                        "--rivals needs the number of a stored game, not the file {name:?}"
+                    );
+                    let Replay { agent, level, keys, .. } = Replay::read(name)?;
+                    games.push(Game { agent, level, recording: Recording { keys, ..Recording::default() } });
+                }
+            }
+        }
+        Ok(games)
+    }
+}
+
+fn with_rivals(store: &Store, id: i64) -> anyhow::Result<Vec<Game>> {
+    let place = store.game(id)?.listing.place;
+    let (contest, _) = place.with_context(|| format!("game {id} was in no contest, so it has no rivals"))?;
+    let mut rivals = store.latest_games(Some(contest), u32::MAX as usize)?;
+    rivals.retain(|game| game.place == place);
+    rivals.sort_by(|a, b| a.agent.cmp(&b.agent));
+    rivals.iter().map(|game| Ok(store.game(game.id)?.into())).collect()
+}
+
+pub fn run(args: Args, _log: tracing::Level) -> anyhow::Result<()> {
+    let is_gif = match args.picture.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "gif" || extension == "png" => extension == "gif",
+        _ => bail!(
+            "the picture's name comes first and must end in .png or .gif, which {:?} does not",
+            args.picture
+        ),
+    };
+    ensure!(
+        args.games.is_empty() || args.level.options.with_seed().is_empty(),
+        "a game brings its own level; leave out the level's options"
+    );
+    let games = args.games()?;
+    let level = match games.first() {
+        Some(game) => game.level.build(),
+        None => args.level.level(args.level_file.as_deref())?.build(),
+    };
+    for other in games.iter().filter(|game| game.level != games[0].level).map(|game| game.level.build()) {
+        ensure!(
+            other.layout() == level.layout() && other.rules == level.rules,
+            "the games were played on different levels"
+        );
+    }
+    let footage: Vec<_> = games.iter().map(|game| game.footage(&level, is_gif || args.considered)).collect();
+
+    let mut bytes = Vec::new();
+    if is_gif {
+        ensure!(args.columns.is_none(), "--columns is for a PNG; a GIF takes --ticks");
+        let [game] = &footage[..] else {
+            bail!("a GIF shows exactly one game: a replay file, or a number from `mariod list`")
+        };
+        let (ticks, length) = (args.ticks.unwrap_or(0..usize::MAX), game.keys.len() + 1);
+        ensure!(ticks.start <= length && ticks.end > 1, "the game has ticks 1 to {length}");
+        game.write_gif(&mut bytes, ticks.start.saturating_sub(1)..ticks.end - 1, args.scale)?;
+    } else {
+        ensure!(args.ticks.is_none(), "--ticks is for a GIF; a PNG takes --columns");
+        let (columns, width) = (args.columns.unwrap_or(0..usize::MAX), level.layout().width() as usize);
+        ensure!(columns.start < width, "the level has columns 0 to {}", width - 1);
+        let picture =
+            poster(&level, columns.start as i32..columns.end.min(width) as i32, &footage, args.scale);
+        picture.context("choose fewer --columns, or a smaller --scale")?.write_png(&mut bytes)?;
+    }
+    files::write_whole(&args.picture, bytes)?;
+    Ok(writeln!(io::stdout(), "wrote {:?}", args.picture)?)
 }
