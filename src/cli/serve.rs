@@ -1,19 +1,23 @@
 use std::{
     io::{self, Write},
     net::SocketAddr,
+    sync::Arc,
 };
 
 use anyhow::Context;
 use bytesize::ByteSize;
-use mariod_contest::store::CasualRecorder;
-use mariod_daemon::OpenHost;
+use mariod_contest::{Store, live::Live, store::CasualRecorder};
+use mariod_daemon::{OpenHost, WatcherSource};
 use mariod_protocol::{DEFAULT_ADDRESS, Late};
 use tokio::net::TcpListener;
 
 use crate::{
-    args::{self, DaemonArgs, StoreArgs},
+    args::{self, DaemonArgs, StoreArgs, web::WebArgs},
     runtime,
 };
+
+/// Without a store, the web pages get the latest games from memory.
+const KEPT_IN_MEMORY: ByteSize = ByteSize::mib(32);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +37,8 @@ pub struct Args {
     store: StoreArgs,
     #[command(flatten)]
     daemon: DaemonArgs,
+    #[command(flatten)]
+    web: WebArgs,
 }
 
 #[tokio::main]
@@ -41,12 +47,20 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
     anyhow::ensure!(clock.is_some() || !args.timed_only, "--timed-only contradicts `--budget off`");
     let (_logging, interruption) = (runtime::start_logging(log), runtime::interruption()?);
     let store = args.store.open(args::DEFAULT_STORE.as_ref())?;
-    let recorder = store.map(|store| CasualRecorder::start(store, args.keep.0));
+    let keep = if store.is_some() { args.keep } else { args.keep.min(KEPT_IN_MEMORY) };
+    let (store, live) = (store.or_else(|| args.web.is_on().then(Store::in_memory)), Live::default());
+    let pages = store.as_ref().map(|store| args.web.start(store, &live)).transpose()?.flatten();
+    let recorder = store.map(|store| CasualRecorder::start(store, keep.0));
     let listener = listen(args.listen)?;
     tracing::info!("clock: {}", clock.map_or("untimed".into(), |clock| clock.to_string()));
 
     let sink = recorder.as_ref().map(CasualRecorder::sink);
-    let new_host = |peer| OpenHost::new(peer, clock, !args.timed_only, sink.clone());
+    let watchers: WatcherSource =
+        Arc::new(move |peer, _, game| live.watch(&peer.to_string(), Some(game.level.clone())));
+    let new_host = |peer| {
+        let host = OpenHost::new(peer, clock, !args.timed_only, sink.clone());
+        if pages.is_some() { host.watched_by(watchers.clone()) } else { host }
+    };
     let stop = async {
         tokio::select! {
             () = interruption => {}

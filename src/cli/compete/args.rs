@@ -4,7 +4,7 @@ use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use mariod_contest::{Shard, suite::Scoring};
 
-use crate::args::{self, ConfinementArgs, DaemonArgs, StoreArgs, SuiteArgs};
+use crate::args::{self, ConfinementArgs, DaemonArgs, StoreArgs, SuiteArgs, web::WebArgs};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -73,6 +73,8 @@ pub struct Args {
     pub suite: SuiteArgs,
     #[command(flatten)]
     pub daemon: DaemonArgs,
+    #[command(flatten)]
+    pub web: WebArgs,
 }
 
 #[derive(clap::Args)]

@@ -16,6 +16,7 @@ use mariod_contest::{Contest, GameRecord, Quota, entrant::Kind, file::ContestFil
 
 use crate::{
     Command,
+    args::web,
     output::{self, InOrder},
     report, runtime,
 };
@@ -51,6 +52,7 @@ async fn run(args: Args, file: Option<ContestFile>, quota: Option<Quota>) -> any
 
     let played = contest.store.games(&contest.stored)?;
     announce(&contest, &played, file.is_some())?;
+    let pages = args.web.start(&contest.store, &contest.venue.live.clone().unwrap_or_default())?;
     let work = async {
         if args.prepare { contest.build().await.map(drop) } else { play(&contest, played, args.json).await }
     };
@@ -68,7 +70,10 @@ async fn run(args: Args, file: Option<ContestFile>, quota: Option<Quota>) -> any
             tracing::info!("shard {shard} is complete; `mariod merge` joins the shards' stores");
             Ok(())
         }
-        None => conclude(&contest, out, args.json),
+        None => {
+            conclude(&contest, out, args.json)?;
+            Ok(web::linger(pages).await?)
+        }
     }
 }
 

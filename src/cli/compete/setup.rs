@@ -31,6 +31,7 @@ pub fn contest(args: &Args, file: Option<&ContestFile>, quota: Option<Quota>) ->
     let terms = terms(args, file, suite, &entrants, quota)?;
     let mut venue = venue(args, &terms, &entrants)?;
     venue.echoes_output = file.is_none();
+    venue.live = args.web.is_on().then(Default::default);
 
     let store = args.store.open(&default_store(args, file))?.unwrap_or_else(Store::in_memory);
     if let Some(file) = file.filter(|_| entrants.iter().any(|entrant| entrant.program().is_some())) {

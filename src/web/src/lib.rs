@@ -1,1 +1,121 @@
-//! The web pages.
+//! The web pages: live games and rankings, replays, playing by keyboard, and breeding.
+//!
+//! The pages are static, and fetch JSON. They run on threads of their own and only read what games leave behind,
+//! so no viewer can hold up a tick.
+
+mod assets;
+mod breeding;
+mod film;
+mod guard;
+mod overview;
+mod play;
+mod replays;
+mod reply;
+
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+use axum::{Router, middleware};
+use mariod_contest::{Store, live::Live};
+use mariod_lab::evolution::breeding::Nursery;
+use tokio::runtime::{Builder, Runtime};
+
+use reply::Refusal;
+
+/// Requests that are worked on at once.
+const WORKERS: usize = 4;
+
+/// What the pages show.
+struct Site {
+    store: Store,
+    live: Live,
+    nursery: OnceLock<Nursery>,
+    rankings: overview::Rankings,
+    last_game: replays::LastGame,
+}
+
+type Shared = Arc<Site>;
+
+impl Site {
+    fn nursery_path(&self) -> Option<PathBuf> {
+        self.store.path().map(|store| store.with_extension("breeding.db"))
+    }
+
+    /// Its file is made when it is first needed.
+    fn nursery(&self) -> Result<&Nursery, Refusal> {
+        if let Some(nursery) = self.nursery.get() {
+            return Ok(nursery);
+        }
+        let opened = Nursery::open(self.nursery_path().as_deref())?;
+        Ok(self.nursery.get_or_init(|| opened))
+    }
+}
+
+/// The running pages. Dropping it stops them.
+pub struct Pages {
+    address: SocketAddr,
+    runtime: Option<Runtime>,
+}
+
+impl Pages {
+    /// `host` is the name, if any, under which browsers may ask for them besides `localhost` and IP addresses.
+    pub fn start(listener: TcpListener, host: &str, store: Store, live: Live) -> io::Result<Self> {
+        let site = Site {
+            store,
+            live,
+            nursery: OnceLock::new(),
+            rankings: Default::default(),
+            last_game: Default::default(),
+        };
+        let routes = Router::new()
+            .merge(assets::routes())
+            .merge(overview::routes())
+            .merge(replays::routes())
+            .merge(play::routes())
+            .merge(breeding::routes())
+            .with_state(Arc::new(site))
+            .layer(middleware::from_fn_with_state(Arc::from(host), guard::own_pages_only));
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .max_blocking_threads(WORKERS)
+            .thread_name("pages")
+            .on_thread_start(give_way)
+            .enable_all()
+            .build()?;
+        let address = listener.local_addr()?;
+        listener.set_nonblocking(true)?;
+        runtime.spawn(async move {
+            let served = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await };
+            if let Err(error) = served.await {
+                tracing::error!(%error, "the web pages have stopped");
+            }
+        });
+        Ok(Self { address, runtime: Some(runtime) })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // Simply dropping a runtime inside another one would panic.
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+/// Lets the daemon and the agents have the processor before this thread. Only on Linux has a thread a priority
+/// of its own.
+#[allow(unsafe_code)]
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointers. If it fails, the priority stays as it was.
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
+    }
+}

@@ -1,0 +1,123 @@
+//! The front page: games in progress, the latest contest's ranking, and the latest games.
+
+use std::sync::{Mutex, PoisonError};
+
+use axum::{
+    Router,
+    extract::{Path, Query, State},
+    routing::get,
+};
+use mariod_contest::{
+    Store,
+    live::LiveGame,
+    results::{Column, Report},
+    store::Listing,
+};
+use mariod_render::{Footage, Secrets};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Shared,
+    film::Film,
+    reply::{self, Refusal, Reply, blocking},
+};
+
+const LISTED_GAMES: usize = 100;
+/// A viewer who joins a running game starts this many ticks back, which smooths what follows.
+const BUFFER: usize = 48;
+
+pub fn routes() -> Router<Shared> {
+    Router::new().route("/api/overview", get(overview)).route("/api/live/{id}", get(live))
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    contest: Option<i64>,
+}
+
+async fn overview(State(site): State<Shared>, Query(choice): Query<Choice>) -> Reply {
+    blocking(move || {
+        let live = |game: &LiveGame| json!({ "id": game.id, "agent": game.agent, "over": game.is_over(), "secret": game.level.is_none() });
+        let contests = site.store.contest_ids()?;
+        let shown = choice.contest.or(contests.last().copied());
+        reply::json(json!({
+            "live": site.live.games().iter().map(|game| live(game)).collect::<Vec<_>>(),
+            "contests": contests,
+            "ranking": shown.map(|id| site.rankings.of(&site.store, id)).transpose()?,
+            "games": site.store.latest_games(choice.contest, LISTED_GAMES)?.iter().map(listed).collect::<Vec<_>>(),
+        }))
+    })
+    .await
+}
+
+/// Nothing here describes a level or quotes an entrant, so it may be shown while a contest's levels are secret.
+pub fn listed(game: &Listing) -> Value {
+    let result = &game.verdict.result;
+    json!({
+        "id": game.id,
+        "played": game.played,
+        "agent": game.agent,
+        "place": game.place,
+        "outcome": game.verdict.cause.map_or("won".into(), |cause| cause.to_string()),
+        "distance": result.tally.distance.round(),
+        "score": result.score.round(),
+    })
+}
+
+/// The last ranking that was worked out, with its contest and the games that it had.
+#[derive(Default)]
+pub struct Rankings(Mutex<Option<((i64, usize), Value)>>);
+
+impl Rankings {
+    fn of(&self, store: &Store, id: i64) -> Result<Value, Refusal> {
+        let contest = store.contest(Some(id))?;
+        let (key, mut last) = ((id, contest.played), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some((_, ranking)) = last.as_ref().filter(|(known, _)| *known == key) {
+            return Ok(ranking.clone());
+        }
+        let report = Report::new(store, contest)?;
+        let column = |Column { heading, is_number, cells }| json!({ "heading": heading, "number": is_number, "cells": cells });
+        let ranking = json!({
+            "id": id,
+            "title": report.contest.terms.title,
+            "terms": report.contest.terms.to_string(),
+            "played": report.contest.played,
+            "games": report.contest.terms.game_count(),
+            "secret": report.contest.is_secret(),
+            "columns": report.columns().into_iter().map(column).collect::<Vec<_>>(),
+        });
+        *last = Some((key, ranking.clone()));
+        Ok(ranking)
+    }
+}
+
+#[derive(Deserialize)]
+struct LiveCue {
+    from: Option<usize>,
+}
+
+async fn live(State(site): State<Shared>, Path(id): Path<u64>, Query(cue): Query<LiveCue>) -> Reply {
+    blocking(move || {
+        let game = site.live.games().into_iter().find(|game| game.id == id);
+        let game = game.ok_or_else(|| {
+            Refusal::missing("this game is no longer live; look for it among the latest games")
+        })?;
+        let level = game
+            .level
+            .as_ref()
+            .ok_or_else(|| Refusal::missing("its level is secret until its contest has ended"))?;
+        let (is_over, keys) = (game.is_over(), game.keys_after(0));
+        let from = cue.from.unwrap_or(if is_over { 0 } else { keys.len().saturating_sub(BUFFER) });
+        let film = Film::new(&Footage::new(&game.agent, level, &keys), from, Secrets::Hidden);
+        reply::json(LiveFilm { agent: &game.agent, over: is_over, film })
+    })
+    .await
+}
+
+#[derive(serde::Serialize)]
+struct LiveFilm<'a> {
+    agent: &'a str,
+    over: bool,
+    film: Film,
+}

@@ -1,0 +1,134 @@
+//! Stored games, with all that explains them.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::{
+    Router,
+    extract::{Path, Query, State},
+    routing::get,
+};
+use mariod_contest::{Store, store::StoredGame, suite::LevelSpec};
+use mariod_daemon::Recording;
+use mariod_engine::{Level, Options};
+use mariod_protocol::Observation;
+use mariod_render::{Footage, Secrets, poster};
+use serde_json::json;
+
+use crate::{
+    Shared,
+    film::{Cue, Film},
+    overview,
+    reply::{self, Refusal, Reply, blocking},
+};
+
+pub fn routes() -> Router<Shared> {
+    let route = |answer: fn(&Game, Cue) -> Reply| {
+        get(move |State(site): State<Shared>, Path(id): Path<i64>, Query(cue): Query<Cue>| {
+            blocking(move || answer(&*site.last_game.load(&site.store, id)?, cue))
+        })
+    };
+    Router::new()
+        .route("/api/games/{id}", route(details))
+        .route(
+            "/api/games/{id}/film",
+            route(|game, cue| reply::json(Film::new(&game.footage(), cue.from, Secrets::Shown))),
+        )
+        .route("/api/games/{id}/sight", route(sight))
+        .route(
+            "/api/games/{id}/replay.json",
+            route(|game, _| {
+                reply::download(&game.file_name("json"), "application/json", game.stored.replay.to_json())
+            }),
+        )
+        .route(
+            "/api/games/{id}/game.gif",
+            route(|game, _| reply::gif(&game.file_name("gif"), &game.footage())),
+        )
+        .route("/api/games/{id}/level.png", route(level_picture))
+}
+
+struct Game {
+    stored: StoredGame,
+    level: Level,
+}
+
+impl Game {
+    fn footage(&self) -> Footage<'_> {
+        let Recording { keys, considered, .. } = &self.stored.evidence.recording;
+        let considered = considered.iter().map(|answer| (answer.index as usize, &answer.paths[..])).collect();
+        Footage { title: &self.stored.replay.agent, level: &self.level, keys, considered }
+    }
+
+    fn file_name(&self, extension: &str) -> String {
+        format!("game-{}.{extension}", self.stored.listing.id)
+    }
+}
+
+/// A viewer asks about one game many times a second.
+#[derive(Default)]
+pub struct LastGame(Mutex<Option<Arc<Game>>>);
+
+impl LastGame {
+    /// The store refuses a game whose level is secret.
+    fn load(&self, store: &Store, id: i64) -> Result<Arc<Game>, Refusal> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(game) = last.as_ref().filter(|game| game.stored.listing.id == id) {
+            return Ok(game.clone());
+        }
+        let stored = store.game(id)?;
+        Ok(last.insert(Arc::new(Game { level: stored.replay.level.build(), stored })).clone())
+    }
+}
+
+fn details(Game { stored, .. }: &Game, _: Cue) -> Reply {
+    let (recording, result) = (&stored.evidence.recording, &stored.replay.result);
+    let LevelSpec { edition, options, file } = &stored.replay.level;
+    let file = file.as_ref().map_or("".into(), |file| file.path.to_string_lossy());
+    let mut answers = recording.answer_us.iter();
+    let answer = |index| if is_unanswered(recording, index) { None } else { answers.next() };
+    reply::json(json!({
+        "game": overview::listed(&stored.listing),
+        "detail": stored.listing.verdict.detail,
+        "level": format!("{edition} edition {options} {file}").trim_end(),
+        "budget_us": result.clock.map(|clock| clock.budget_us),
+        "answer_us": (0..=recording.keys.len()).map(answer).collect::<Vec<_>>(),
+        "unanswered": recording.unanswered,
+        "output": stored.evidence.output,
+    }))
+}
+
+fn is_unanswered(recording: &Recording, index: usize) -> bool {
+    u32::try_from(index).is_ok_and(|index| recording.unanswered.binary_search(&index).is_ok())
+}
+
+/// The observation that the agent had at a moment. While it was late, that was an older one.
+fn sight(game: &Game, cue: Cue) -> Reply {
+    let (evidence, spec) = (&game.stored.evidence, &game.stored.replay.level);
+    let mut moment = cue.from.min(evidence.recording.keys.len());
+    while moment > 0 && is_unanswered(&evidence.recording, moment - 1) {
+        moment -= 1;
+    }
+    let usual = [Options::parse(spec.edition, &spec.options).map_err(Refusal::failed)?.merged_grid()];
+    let grids = if evidence.grids.is_empty() { &usual[..] } else { &evidence.grids };
+    let world = game.footage().play(moment..moment + 1, |_| {});
+    let seen = Observation::of(&world, &game.level, grids);
+    let kind = |enemy: &mariod_protocol::Enemy| {
+        mariod_engine::Kind::from_code(enemy.kind, spec.edition).map(|kind| format!("{kind:?}"))
+    };
+    reply::json(json!({
+        "moment": moment,
+        "asked": !evidence.grids.is_empty(),
+        "specs": grids,
+        "shape": game.level.rules.grid,
+        "kinds": seen.enemies.iter().map(kind).collect::<Vec<_>>(),
+        "observation": seen,
+    }))
+}
+
+fn level_picture(game: &Game, _: Cue) -> Reply {
+    let picture =
+        poster(&game.level, 0..game.level.layout().width(), &[game.footage()], 1).map_err(Refusal::bad)?;
+    let mut png = Vec::new();
+    picture.write_png(&mut png).map_err(Refusal::failed)?;
+    reply::download(&game.file_name("png"), "image/png", png)
+}
