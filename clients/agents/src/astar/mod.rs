@@ -26,7 +26,7 @@ const ONWARD_SHARE: f64 = 0.35;
 const SAFETY_SHARE: f64 = 0.45;
 const UNTIMED_BUDGET: Duration = Duration::from_secs(10);
 
-const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.2, crowding: 1.0, harm: None };
+const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.5, crowding: 1.0, harm: None };
 /// After a failure these take turns.
 const THOROUGH: [Style; 3] = [
     Style { stride: 3, haste: 0.6, greed: 3.0, crowding: 16.0, harm: None },
