@@ -3,6 +3,7 @@
 use mariod_agents::{
     AStar,
     model::{self, WorldModel},
+    robust::Robust,
 };
 use mariod_client::{Agent, GameInfo, Observation};
 use mariod_engine::{
@@ -12,6 +13,15 @@ use mariod_engine::{
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
+const DEAD_END: &str = "\
+--------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
+--------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
+--------------------------------------------XX------
+--------###---------------------------------XX------
+--------------------------------------------XX------
+-M------------------------------------------XX----F-
+XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX";
+
 fn generated(edition: Edition, options: &str) -> Level {
     Level::generate(&Options::parse(edition, options).unwrap())
 }
@@ -20,20 +30,35 @@ fn info(level: &Level) -> GameInfo {
     GameInfo { edition: level.rules.edition, grid: level.rules.grid, clock: None, contest: false }
 }
 
-fn astar_on(level: &Level) -> World {
-    let (mut agent, mut world) = (AStar::default(), World::start(level));
+/// Replaces keys as a contest's `--noise` does.
+fn noise(probability: f64, seed: u64) -> impl FnMut(Keys) -> Keys {
+    let mut random = StdRng::seed_from_u64(seed);
+    move |keys| {
+        if random.random_bool(probability) { Keys::from_low_bits(random.random::<u8>() & 31) } else { keys }
+    }
+}
+
+fn play(agent: &mut dyn Agent, level: &Level, mut disturb: impl FnMut(Keys) -> Keys) -> World {
+    let mut world = World::start(level);
     agent.start(&info(level));
     while world.status == Status::Running {
         let keys = agent.act(&Observation::of(&world, level, &agent.grids()));
-        world.tick(level, keys);
+        world.tick(level, disturb(keys));
     }
     world
 }
 
+fn astar_on(level: &Level) -> World {
+    play(&mut AStar::default(), level, |keys| keys)
+}
+
+fn narrow_robust() -> Robust {
+    Robust::new(8.try_into().ok())
+}
+
 /// `rows` are the bottom of a level 15 rows high.
-fn astar_on_drawing(options: &str, rows: &str) -> World {
-    let file = "-\n".repeat(15 - rows.lines().count()) + rows;
-    astar_on(&text::read(&file, &Options::parse(Y2011, options).unwrap()).unwrap())
+fn drawing(rows: &str) -> Level {
+    text::read(&("-\n".repeat(15 - rows.lines().count()) + rows), &Options::new(Y2011)).unwrap()
 }
 
 /// The share of ticks in which the model foresees Mario's next state exactly, while `disturb` meddles.
@@ -72,9 +97,8 @@ fn the_model_foresees_mario_among_creatures() {
 #[test]
 fn the_model_keeps_up_with_replaced_keys_and_missed_ticks() {
     let (level, mut random) = (generated(Y2011, "-i on -ld 1 -lg off"), StdRng::seed_from_u64(6));
-    let noisy = foresight(&level, |_, _, keys| {
-        if random.random_bool(0.2) { Keys::from_low_bits(random.random::<u8>() & 31) } else { keys }
-    });
+    let mut replace = noise(0.2, 6);
+    let noisy = foresight(&level, |_, _, keys| replace(keys));
     assert!(noisy > 0.95, "{noisy}");
     let slow = foresight(&level, |world, held, keys| {
         if random.random_bool(0.1) {
@@ -99,17 +123,7 @@ fn astar_wins_hard_generated_levels() {
 
 #[test]
 fn astar_goes_back_out_of_a_dead_end() {
-    let world = astar_on_drawing(
-        "",
-        "\
---------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
---------------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX------
---------------------------------------------XX------
---------###---------------------------------XX------
---------------------------------------------XX------
--M------------------------------------------XX----F-
-XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX",
-    );
+    let world = astar_on(&drawing(DEAD_END));
     assert_eq!(world.status, Status::Won);
 }
 
@@ -126,7 +140,7 @@ fn a_platform_in_row_14_is_not_taken_for_the_repeating_bottom_row() {
 #[test]
 fn astar_climbs_a_ladder() {
     let rows = format!("{}-M------H-XX---F-\n{}", "--------H-XX-----\n".repeat(9), "X".repeat(17));
-    assert_eq!(astar_on_drawing("", &rows).status, Status::Won);
+    assert_eq!(astar_on(&drawing(&rows)).status, Status::Won);
 }
 
 #[test]
@@ -137,13 +151,12 @@ fn astar_wall_jumps_up_a_shaft() {
         "----------XX-----\n",
         "X".repeat(17)
     );
-    assert_eq!(astar_on_drawing("", &rows).status, Status::Won);
+    assert_eq!(astar_on(&drawing(&rows)).status, Status::Won);
 }
 
 #[test]
 fn astar_probes_for_hidden_blocks() {
-    let world = astar_on_drawing(
-        "",
+    let world = astar_on(&drawing(
         "\
 -----------------XX-----
 -----------------XX-----
@@ -154,6 +167,57 @@ fn astar_probes_for_hidden_blocks() {
 -----------------XX-----
 ----------------MXX---F-
 XXXXXXXXXXXXXXXXXXXXXXXX",
-    );
+    ));
     assert_eq!((world.status, world.counters.hidden_blocks), (Status::Won, 1));
+}
+
+#[test]
+fn the_model_notices_a_jump_that_noise_began_ducking() {
+    let level = drawing(&format!("-M{}F\n{}", "-".repeat(40), "X".repeat(43)));
+    let (mut model, mut world) = (WorldModel::new(&info(&level)), World::start(&level));
+    let run = Keys::RIGHT | Keys::SPEED;
+    for tick in 0..20 {
+        model.observe(&Observation::of(&world, &level, &model::GRIDS));
+        assert_eq!(model.world().mario.ducking, world.mario.ducking, "tick {tick}");
+        model.acted(run);
+        world.tick(&level, if tick == 6 { Keys::DOWN | Keys::JUMP } else { run });
+    }
+    assert_eq!(model.replaced_keys(), 1);
+}
+
+#[test]
+fn robust_wins_under_noise_where_astar_does_not() {
+    let wins = |agent: &mut dyn Agent| {
+        let is_won = |&seed: &u64| {
+            let level = generated(Y2009, &format!("-ld 20 -ll 200 -ls {seed}"));
+            play(agent, &level, noise(0.2, seed)).status == Status::Won
+        };
+        (0..8).filter(is_won).count()
+    };
+    let (robust, astar) = (wins(&mut narrow_robust()), wins(&mut AStar::default()));
+    assert!(robust >= 6 && astar <= 3, "{robust} and {astar}");
+}
+
+#[test]
+fn robust_goes_back_out_of_a_dead_end_under_noise() {
+    assert_eq!(play(&mut narrow_robust(), &drawing(DEAD_END), noise(0.2, 1)).status, Status::Won);
+}
+
+#[test]
+fn planners_show_their_plan_first_and_then_other_paths() {
+    let level = generated(Y2009, "-ld 1");
+    let agents: [(&mut dyn Agent, f64); 2] = [(&mut AStar::default(), 0.0), (&mut narrow_robust(), 0.3)];
+    for (agent, probability) in agents {
+        let (mut world, mut replace, mut most_paths) = (World::start(&level), noise(probability, 2), 0);
+        agent.start(&info(&level));
+        for _ in 0..40 {
+            let keys = agent.act(&Observation::of(&world, &level, &agent.grids()));
+            let (paths, mut next) = (agent.considered(), world.clone());
+            next.tick(&level, keys);
+            assert_eq!(paths[0][..2], [&world, &next].map(|world| [world.mario.x, world.mario.y]));
+            most_paths = most_paths.max(paths.len());
+            world.tick(&level, replace(keys));
+        }
+        assert!(most_paths > 4);
+    }
 }

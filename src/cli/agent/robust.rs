@@ -1,10 +1,17 @@
+use std::num::NonZeroU16;
+
+use mariod_agents::robust::Robust;
 use mariod_client::Agent;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Keep this many plans in the beam (1 to 1024) and ignore the clock, which makes it repeatable
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    width: Option<u16>,
+}
 
 impl Args {
     pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        anyhow::bail!("not built yet")
+        Ok(Box::new(Robust::new(self.width.and_then(NonZeroU16::new))))
     }
 }

@@ -85,19 +85,23 @@ impl Kind {
         matches!(self, Spiky | WingedSpiky)
     }
 
+    pub const fn can_be_stomped(self) -> bool {
+        self.is_foe() && !matches!(self, Spiky | WingedSpiky | Plant)
+    }
+
     pub const fn is_born_winged(self) -> bool {
         matches!(self, WingedGoomba | WingedGreenKoopa | WingedRedKoopa | WingedSpiky | WaveGoomba)
     }
 
     /// How far it reaches above its feet.
-    pub(crate) const fn height(self) -> f32 {
+    pub const fn height(self) -> f32 {
         const HEIGHTS: [f32; 17] =
             [12., 12., 24., 24., 24., 24., 12., 12., 12., 12., 12., 12., 12., 12., 12., 8., 12.];
         HEIGHTS[self as usize]
     }
 
     /// The horizontal distance below which it touches Mario.
-    pub(crate) const fn reach(self) -> f32 {
+    pub const fn reach(self) -> f32 {
         const REACHES: [f32; 17] =
             [12., 12., 12., 12., 12., 12., 12., 12., 12., 8., 16., 16., 16., 16., 16., 0., 0.];
         REACHES[self as usize]

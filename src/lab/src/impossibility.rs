@@ -5,10 +5,12 @@
 
 use std::{fmt, ops::Range};
 
-use mariod_engine::{ExitRule, Kind, Level, World, cell, tile, world::WALKING_PACE};
+use mariod_engine::{
+    ExitRule, Kind, Level, World, cell, tile,
+    world::{RUNNING_PUSH, WALKING_PACE},
+};
 
-/// The most that one tick's keys add to vx, and the speed of a wall jump.
-const PUSH: f32 = 1.2;
+/// The speed of a wall jump.
 const KICK: f32 = 6.0;
 /// A blocked step can snap Mario ahead by up to a cell.
 const SNAP: f32 = 16.0;
@@ -49,7 +51,8 @@ pub(crate) fn prove(level: &Level, start: &World) -> Option<Obstacle> {
     if friction >= 1.0 || exit_x <= start.mario.x {
         return None;
     }
-    let top_speed = (PUSH / (1.0 - friction)).max(KICK * friction + PUSH).max(KICK + PUSH);
+    let top_speed =
+        (RUNNING_PUSH / (1.0 - friction)).max(KICK * friction + RUNNING_PUSH).max(KICK + RUNNING_PUSH);
     // The exit is tested before Mario is put back on the right edge.
     let overshoot = if layout.exit.rule == ExitRule::AnyHeight { top_speed + SNAP } else { 0.0 };
     if exit_x > (16 * layout.width()) as f32 + overshoot {
@@ -69,7 +72,7 @@ pub(crate) fn prove(level: &Level, start: &World) -> Option<Obstacle> {
     let pit = (16 * layout.height() + 16) as f32;
     if let Some(void) = voids.iter().find(|void| void.contains(&cell(start.mario.x))) {
         let ticks = flight(start.mario.y, start.mario.vy, 0, rules.mario_fall, pit)? as f32;
-        let reach = (1..=ticks as i32).map(|tick| (tick as f32 * PUSH).min(top_speed)).sum::<f32>()
+        let reach = (1..=ticks as i32).map(|tick| (tick as f32 * RUNNING_PUSH).min(top_speed)).sum::<f32>()
             + ticks * WALKING_PACE
             + SLACK;
         let is_clear_left = void.start == 0 || start.mario.x - reach > (16 * void.start) as f32;

@@ -8,14 +8,14 @@ mod deep;
 mod probing;
 mod route;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use mariod_client::{Agent, GameInfo, GridSpec, Keys, Observation};
+use mariod_client::{Agent, GameInfo, GridSpec, Keys, Observation, Path};
 use mariod_engine::World;
 
 use crate::{
     model::{self, WorldModel},
-    search::{Guide, Limit, Plan, Problem, SAFE_TICKS, Search, Style, is_settled},
+    search::{Budget, Guide, Limit, Plan, Problem, SAFE_TICKS, Search, Style, is_settled},
 };
 use deep::DeepSearch;
 use route::Route;
@@ -24,7 +24,8 @@ use route::Route;
 /// for a busy machine.
 const ONWARD_SHARE: f64 = 0.35;
 const SAFETY_SHARE: f64 = 0.45;
-const UNTIMED_BUDGET: Duration = Duration::from_secs(10);
+const SHOWN_BRANCHES: usize = 12;
+const UNSTARTED: &str = "a game starts before it is observed";
 
 const QUICKEST: Style = Style { stride: 2, haste: 1.0, greed: 1.5, crowding: 1.0, harm: None };
 /// After a failure these take turns.
@@ -98,22 +99,44 @@ impl Agent for AStar {
     }
 
     fn act(&mut self, seen: &Observation) -> Keys {
-        let (now, budget) = (
-            Instant::now(),
-            seen.budget_us.map_or(UNTIMED_BUDGET, |micros| Duration::from_micros(micros.into())),
-        );
-        let game = self.game.as_mut().expect("a game starts before it is observed");
-        game.observe(seen);
+        let budget = Budget::starting_now(seen);
+        self.observe(seen);
+        self.decide(budget)
+    }
 
-        let [onward_by, safe_by] =
-            [ONWARD_SHARE, SAFETY_SHARE].map(|share| Some(now + budget.mul_f64(share)));
+    fn considered(&self) -> Vec<Path> {
+        self.planned_path().into_iter().chain(self.search.branches(SHOWN_BRANCHES)).collect()
+    }
+}
+
+/// The parts of a turn, for an agent that lets this one play some of its ticks.
+impl AStar {
+    /// Returns what it now believes, the way onward, and what is left of its plan.
+    pub(crate) fn observe(&mut self, seen: &Observation) -> (&WorldModel, &Guide, &[Keys]) {
+        let game = self.game.as_mut().expect(UNSTARTED);
+        game.observe(seen);
+        (&game.model, &game.route.guide, &game.plan)
+    }
+
+    pub(crate) fn decide(&mut self, budget: Budget) -> Keys {
+        let game = self.game.as_mut().expect(UNSTARTED);
+        let [onward_by, safe_by] = [ONWARD_SHARE, SAFETY_SHARE].map(|share| budget.deadline(share));
         match game.deep.take().filter(|deep| deep.still_applies(&game.plan, &game.model)) {
             Some(deep) => game.think_deep(&mut self.search, deep, false, onward_by),
             None => game.replan(&mut self.search, onward_by, safe_by),
         }
-        let keys = if game.plan.is_empty() { Keys::NONE } else { game.plan.remove(0) };
-        game.model.acted(keys);
-        keys
+        game.take_step()
+    }
+
+    /// Plays the first of another's keys in place of deciding.
+    pub(crate) fn adopt(&mut self, plan: Vec<Keys>) -> Keys {
+        let game = self.game.as_mut().expect(UNSTARTED);
+        (game.plan, game.deep) = (plan, None);
+        game.take_step()
+    }
+
+    pub(crate) fn planned_path(&self) -> Option<Path> {
+        self.game.as_ref().map(|game| game.model.path_of(&game.plan))
     }
 }
 
@@ -130,6 +153,12 @@ impl Game {
         if self.model.world().counters.hidden_blocks > blocks_found {
             self.failures = self.failures.min(FLIES_BLIND_AFTER);
         }
+    }
+
+    fn take_step(&mut self) -> Keys {
+        let keys = if self.plan.is_empty() { Keys::NONE } else { self.plan.remove(0) };
+        self.model.acted(keys);
+        keys
     }
 
     fn replan(&mut self, search: &mut Search, onward_by: Option<Instant>, safe_by: Option<Instant>) {

@@ -6,17 +6,28 @@ use mariod_protocol::Observation;
 /// The speed, in pixels a tick, of one tick of lift left in a jump.
 const LIFT: f32 = 1.9;
 
+/// A Mario who leaves the ground ducking cannot be steered until he lands, and ducking is not shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Stance {
+    #[default]
+    Known,
+    /// He left the ground in a tick that either stance explains, and has not been steered since.
+    InDoubt,
+}
+
 /// Makes `world`, a copy of `before`, the world one tick later. Returns the keys that explain it best.
 pub(super) fn follow(
     world: &mut World,
     before: &World,
     level: &Level,
+    stance: &mut Stance,
     sent: Keys,
     seen: &Observation,
 ) -> Keys {
-    let mut explains = |keys: &Keys| {
+    let mut explains = |&(keys, swaps_stance): &(Keys, bool)| {
         world.clone_from(before);
-        world.tick(level, *keys);
+        world.mario.ducking ^= swaps_stance;
+        world.tick(level, keys);
         let mario = &world.mario;
         (mario.x, mario.y, mario.grounded, mario.jump_ready)
             == (seen.x, seen.y, seen.grounded, seen.jump_ready)
@@ -24,16 +35,27 @@ pub(super) fn follow(
     };
     // Noise may have replaced the keys. Of those that fit, the nearest to the ones sent are likeliest.
     let differing_in = |count| (0..64u8).filter(move |change| change.count_ones() == count);
-    let applied = (0..=6)
+    let swaps: &[bool] = if *stance == Stance::InDoubt { &[false, true] } else { &[false] };
+    let explanation = (0..=6)
         .flat_map(differing_in)
-        .map(|change| Keys::from_low_bits(sent.bits() ^ change))
+        .flat_map(|change| swaps.iter().map(move |&swap| (Keys::from_low_bits(sent.bits() ^ change), swap)))
         .find(&mut explains);
-    if applied.is_none() {
-        explains(&sent);
+    if explanation.is_none() {
+        explains(&(sent, false));
         infer_motion(world, before, level, sent, seen);
     }
     adopt_state(world, before, level, seen);
-    applied.unwrap_or(sent)
+
+    let (applied, mario) = (explanation.map_or(sent, |(keys, _)| keys), &mut world.mario);
+    let is_steered = !mario.ducking && applied.holds(Keys::LEFT) != applied.holds(Keys::RIGHT);
+    if mario.grounded || is_steered || mario.size == Size::Small {
+        *stance = Stance::Known;
+    } else if before.mario.grounded {
+        *stance = Stance::InDoubt;
+        // Of the random keys that do not steer him, two in three duck.
+        mario.ducking |= applied != sent;
+    }
+    applied
 }
 
 /// Something unforeseen has happened. His speed is then taken from how far he went.

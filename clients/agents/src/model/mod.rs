@@ -9,9 +9,10 @@ mod mario;
 mod sightings;
 
 use mariod_engine::{GridSpec, Keys, Level, Options, Rules, Status, World, Zoom};
-use mariod_protocol::{GameInfo, Observation};
+use mariod_protocol::{GameInfo, Observation, Path};
 
 pub use map::{Map, tile_table};
+use mario::Stance;
 use sightings::Sightings;
 
 /// The grids that [`WorldModel::observe`] needs, in this order.
@@ -27,6 +28,8 @@ pub struct WorldModel {
     sent: Keys,
     /// The keys that the last tick seems to have been played with.
     applied: Keys,
+    stance: Stance,
+    replaced_keys: u32,
 }
 
 impl WorldModel {
@@ -42,6 +45,8 @@ impl WorldModel {
             sightings: Sightings::default(),
             sent: Keys::NONE,
             applied: Keys::NONE,
+            stance: Stance::default(),
+            replaced_keys: 0,
         }
     }
 
@@ -62,6 +67,21 @@ impl WorldModel {
         self.sent = keys;
     }
 
+    /// The ticks so far that only other keys than those sent can explain.
+    pub fn replaced_keys(&self) -> u32 {
+        self.replaced_keys
+    }
+
+    /// Where Mario should go with the last answer and then `later` keys.
+    pub fn path_of(&self, later: &[Keys]) -> Path {
+        let mut path = vec![[self.world.mario.x, self.world.mario.y]];
+        self.world.clone().play_while(self.level(), [self.sent].iter().chain(later).copied(), |world| {
+            path.push([world.mario.x, world.mario.y]);
+            true
+        });
+        path
+    }
+
     pub fn observe(&mut self, seen: &Observation) {
         if self.world.ticks == 0 {
             // The first tick has no keys and leaves Mario where he started.
@@ -74,7 +94,9 @@ impl WorldModel {
             self.world.status = Status::Running;
         }
         self.before.clone_from(&self.world);
-        self.applied = mario::follow(&mut self.world, &self.before, self.map.level(), self.sent, seen);
+        self.applied =
+            mario::follow(&mut self.world, &self.before, self.map.level(), &mut self.stance, self.sent, seen);
+        self.replaced_keys += u32::from(self.applied != self.sent);
         self.map.update(seen, &self.before, &mut self.world);
         let expected: Vec<_> = self.world.sprites.iter().map(|sprite| sprite.home).collect();
         enemies::follow(&mut self.world, &self.before, &mut self.map, seen);

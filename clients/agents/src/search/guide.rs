@@ -6,6 +6,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 use mariod_engine::{
     Kind, Level, Mario, Size, cell,
     tile::{self, CLIMBABLE, HIDDEN, PLATFORM, SOLID},
+    world::RUNNING_PUSH,
 };
 
 /// Rows above the level that Mario may pass through.
@@ -28,10 +29,10 @@ const SKY_TOLL: u8 = 30;
 const PASS_CREATURE: u8 = 20;
 const PASS_SPIKY: u8 = 100;
 
-const TOP_SPEED: f32 = 1.2 / (1.0 - 0.89);
+const TOP_SPEED: f32 = RUNNING_PUSH / (1.0 - 0.89);
 const TICKS_PER_COST: f32 = 16.0 / TOP_SPEED / ACROSS as f32;
 /// The time that each pixel a tick of missing speed costs until it is made up.
-const TICKS_PER_SPEED: f32 = 1.0 / 1.2;
+const TICKS_PER_SPEED: f32 = 1.0 / RUNNING_PUSH;
 
 /// A jump's reach in quarter rows: five rows for the feet, less a quarter for each column sideways.
 const FULL_LIFT: u8 = 20;

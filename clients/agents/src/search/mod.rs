@@ -4,15 +4,18 @@
 //! round walls. And a place gets dearer each time it is expanded, so the search floods out of any spot where
 //! the guide is wrong instead of trying every sub-pixel position in it.
 
+mod budget;
 mod guide;
-mod moves;
+pub(crate) mod moves;
 mod places;
 
 use std::{cmp::Reverse, collections::BinaryHeap, iter, time::Instant};
 
 use mariod_engine::{Keys, Kind, Level, Mario, Size, Sprite, Status, World, cell, tile};
+use mariod_protocol::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use budget::Budget;
 pub use guide::Guide;
 
 /// Costs beyond any other.
@@ -233,6 +236,23 @@ impl Search {
         Plan { keys: self.keys_to(end), is_safe: badness < UNSAFE, takes_harm, ..plan }
     }
 
+    /// The ways to at most `count` of the last search's worlds, evenly picked.
+    pub fn branches(&self, count: usize) -> impl Iterator<Item = Path> {
+        let ends = (1..self.expanded as u32).rev().step_by(self.expanded / count.max(1) + 1);
+        ends.take(count).map(|end| {
+            let mut path: Path =
+                self.back_from(end).map(|(world, _)| [world.mario.x, world.mario.y]).collect();
+            path.reverse();
+            path
+        })
+    }
+
+    /// A kept world and those that led to it, back to the start.
+    fn back_from(&self, end: u32) -> impl Iterator<Item = &(World, Step)> {
+        let earlier = |&index: &u32| (index != 0).then(|| self.worlds[index as usize].1.from);
+        iter::successors(Some(end), earlier).map(|index| &self.worlds[index as usize])
+    }
+
     fn consider_stop(&mut self, badness: f32, index: u32) {
         if badness < self.best.0 {
             self.best = (badness, index);
@@ -284,13 +304,11 @@ impl Search {
         }
     }
 
-    fn keys_to(&self, mut index: u32) -> Vec<Keys> {
+    fn keys_to(&self, end: u32) -> Vec<Keys> {
         let mut keys = Vec::new();
-        while index != 0 {
-            let (world, step) = &self.worlds[index as usize];
+        for (world, step) in self.back_from(end) {
             let ticks = world.ticks - self.worlds[step.from as usize].0.ticks;
             keys.extend((0..ticks).map(|_| step.keys));
-            index = step.from;
         }
         keys.reverse();
         keys

@@ -2,8 +2,12 @@
 
 use mariod_engine::{Keys, Mario, Size};
 
+pub(crate) fn can_jump(mario: &Mario) -> bool {
+    mario.jump_ready || mario.jump > 0
+}
+
 /// Among equals the search prefers the later one.
-pub(super) fn useful(mario: &Mario) -> impl Iterator<Item = Keys> + use<> {
+pub(crate) fn useful(mario: &Mario) -> impl Iterator<Item = Keys> + use<> {
     let can_duck = mario.grounded && mario.size != Size::Small;
     let steering = [
         (Keys::DOWN | Keys::SPEED, can_duck || mario.climbing),
@@ -14,7 +18,7 @@ pub(super) fn useful(mario: &Mario) -> impl Iterator<Item = Keys> + use<> {
         (Keys::LEFT | Keys::SPEED, true),
         (Keys::RIGHT | Keys::SPEED, true),
     ];
-    let can_jump = mario.jump_ready || mario.jump > 0;
+    let can_jump = can_jump(mario);
     let possible = steering.into_iter().filter_map(|(keys, is_possible)| is_possible.then_some(keys));
     possible.flat_map(move |keys| can_jump.then_some(keys | Keys::JUMP).into_iter().chain([keys]))
 }

@@ -36,7 +36,7 @@ impl Tick<'_> {
             self.take_item(index);
         } else if kind == Kind::Shell {
             self.touch_shell(index, from_above, keys);
-        } else if from_above && kind != Kind::Plant && !kind.is_spiky() {
+        } else if from_above && kind.can_be_stomped() {
             self.stomp(index);
         } else {
             self.harm();

@@ -49,6 +49,8 @@ pub struct Mario {
     pub at_ladder_top: bool,
 }
 
+/// What steering adds to vx in a tick while speed is held.
+pub const RUNNING_PUSH: f32 = 1.2;
 /// Upward speed for each tick of lift left.
 const LIFT: f32 = -1.9;
 
@@ -147,7 +149,7 @@ impl Mario {
     #[inline]
     fn steer(&mut self, keys: Keys) {
         let keys = select(self.ducking, Keys::NONE, keys);
-        let push = [0.6, 1.2][usize::from(keys.holds(Keys::SPEED))];
+        let push = [RUNNING_PUSH / 2.0, RUNNING_PUSH][usize::from(keys.holds(Keys::SPEED))];
         for (key, direction) in [(Keys::LEFT, -1), (Keys::RIGHT, 1)] {
             let is_held = keys.holds(key);
             self.sliding &= !is_held | (self.facing == direction);

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use body::Terrain;
-pub use mario::{Mario, Size};
+pub use mario::{Mario, RUNNING_PUSH, Size};
 pub(crate) use marks::Marks;
 pub use sprite::{Grip, Life, Sprite};
 use tick::Tick;

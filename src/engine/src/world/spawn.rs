@@ -13,10 +13,10 @@ impl Tick<'_> {
         let (old_first, old_last) = std::mem::replace(&mut self.world.spawn_window, (first, last));
 
         // Only columns that are new, or whose cannons are due, need a visit.
-        let may_fire = self.world.age.is_multiple_of(2) && {
-            let due = self.next_due_column(first);
-            (due <= last) & (self.level.has_cannon(due) | (due + CANNON_CYCLE_COLUMNS <= last))
-        };
+        let due = self.next_due_column(first);
+        let may_fire = self.world.age.is_multiple_of(2)
+            & (due <= last)
+            & (self.level.has_cannon(due) | (due + CANNON_CYCLE_COLUMNS <= last));
         let is_one_step = (first >= old_first) & (last <= old_last + 1);
         if may_fire | !is_one_step | ((last > old_last) & self.level.has_spawn_point(last)) {
             let start = if may_fire || first < old_first { first } else { first.max(old_last + 1) };
@@ -32,7 +32,7 @@ impl Tick<'_> {
         }
     }
 
-    /// The first column from `column` on whose cannons fire at this age, which is even.
+    /// The first column from `column` on whose cannons fire at this age, if it is even.
     #[inline]
     fn next_due_column(&self, column: i32) -> i32 {
         column + ((self.world.age / 2) as i32 - column).rem_euclid(CANNON_CYCLE_COLUMNS)

@@ -163,8 +163,8 @@ impl Sprite {
     #[inline(never)]
     fn walk_into_something(&mut self, mut terrain: Terrain) -> f32 {
         let (rules, x) = (&terrain.level.rules, self.x);
-        let is_shy = self.kind == Kind::RedKoopa || (self.kind == Kind::WingedRedKoopa && rules.is_2009());
-        let vx = self.stride_across(terrain, WALKING_PACE, is_shy && self.grounded);
+        let is_shy = (self.kind == Kind::RedKoopa) | ((self.kind == Kind::WingedRedKoopa) & rules.is_2009());
+        let vx = self.stride_across(terrain, WALKING_PACE, is_shy & self.grounded);
         if rules.frozen_creatures {
             self.x = if vx == 0.0 { self.x } else { x };
             let (y, is_blocked) = terrain.steps_in_place(self.body(), self.vy);
