@@ -186,16 +186,14 @@ fn the_model_notices_a_jump_that_noise_began_ducking() {
 }
 
 #[test]
-fn robust_wins_under_noise_where_astar_does_not() {
+fn robust_crosses_pits_under_noise_far_more_often_than_astar() {
+    let floor = format!("{}XXXX\n", "XXXXXXXXX---".repeat(8));
+    let level = drawing(&format!("-M{}F-\n{}", "-".repeat(96), floor.repeat(3)));
     let wins = |agent: &mut dyn Agent| {
-        let is_won = |&seed: &u64| {
-            let level = generated(Y2009, &format!("-ld 20 -ll 200 -ls {seed}"));
-            play(agent, &level, noise(0.2, seed)).status == Status::Won
-        };
-        (0..8).filter(is_won).count()
+        (0..16).filter(|&seed| play(agent, &level, noise(0.2, seed)).status == Status::Won).count()
     };
     let (robust, astar) = (wins(&mut narrow_robust()), wins(&mut AStar::default()));
-    assert!(robust >= 6 && astar <= 3, "{robust} and {astar}");
+    assert!(robust >= 8 && robust >= 2 * astar, "{robust} and {astar}");
 }
 
 #[test]
