@@ -41,7 +41,7 @@ impl Agent for Reporting {
     }
 
     fn finish(&mut self, _: &GameResult) {
-        // Losing the report is no reason to stop playing.
-        let _ = writeln!(io::stderr(), "{}", self.0.report());
+        // In one write, so that a contest logs one line. Losing it is no reason to stop playing.
+        let _ = io::stderr().write_all(format!("{}\n", self.0.report()).as_bytes());
     }
 }
