@@ -109,8 +109,7 @@ impl Genome {
             let [from, to] = [0, self.inputs + 1]
                 .map(|first| nodes[random.random_range(first..nodes.len() as u32) as usize]);
             let is_taken = self.links.iter().any(|link| (link.from, link.to) == (from, to));
-            let link = Link { innovation: 0, from, to, weight: 0.0, enabled: true };
-            if !is_taken && (rates.recurrent || !self.is_recurrent(&link)) {
+            if !is_taken && (rates.recurrent || self.depth(from) < self.depth(to)) {
                 let weight = rates.step * random.sample::<f32, _>(StandardNormal);
                 return self.insert(innovations.link(from, to, weight.clamp(-MAX_WEIGHT, MAX_WEIGHT)));
             }
