@@ -99,7 +99,7 @@ fn a_family_is_bred_branched_kept_over_a_restart_and_entered_in_a_contest() {
     assert_eq!(browser.value("parseInt($('#trial-result').textContent.split(':')[1])"), cells, "{games:?}");
 
     browser.open(&site.url("/families"));
-    browser.click("[name=founder] [value=shared]");
+    browser.type_into("[name=founder]", "a genome");
     browser.fill("[name=genome]", folder.path().join("mariod.db").to_str().unwrap());
     browser.click("#begin");
     browser.wait_for_text("#problem", "not a genome file");

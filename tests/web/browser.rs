@@ -135,6 +135,11 @@ impl Browser {
     #[track_caller]
     pub fn fill(&self, selector: &str, text: &str) {
         self.command_on(selector, "clear", json!({}));
+        self.type_into(selector, text);
+    }
+
+    #[track_caller]
+    pub fn type_into(&self, selector: &str, text: &str) {
         self.command_on(selector, "value", json!({ "text": text }));
     }
 

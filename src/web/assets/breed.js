@@ -59,7 +59,7 @@ function showClips() {
     cards[index].button.ariaLabel = `Pick Mario ${index + 1}. ${facts}${wasPicked ? ". Picked before" : ""}`;
     cards[index].element.classList.toggle("picked", wasPicked);
   });
-  stop = loop(view.clips.map((clip, index) => [new Reel(clip.film), cards[index].canvas]), () => Number(!isPaused));
+  stop = loop(view.clips.map((clip, index) => [new Reel(clip.film), cards[index].canvas]), () => Number(!isPaused && !isBusy));
 }
 
 function show() {

@@ -11,10 +11,10 @@ pub const LITTER: usize = 9;
 /// The offspring from which nine are chosen outside a study. Larger networks have fewer, to take no longer.
 const CANDIDATES: usize = 120;
 const LINKS_IN_ALL_CANDIDATES: usize = 100_000;
-/// From gentle to the paper's, so that there are both close and distant relatives to choose from.
-const STRENGTHS: [(f32, f32); 4] = [(0.1, 0.8), (0.2, 1.0), (0.35, 1.2), (0.55, 1.5)];
-/// Of the offspring, this share, which is least like the parent, is never shown.
-const STRANGERS: f32 = 0.35;
+/// The chance and the step of a weight's mutation: from gentle to wild, so that there are both close and distant relatives to choose from.
+const STRENGTHS: [(f32, f32); 5] = [(0.1, 0.8), (0.2, 1.0), (0.35, 1.2), (0.55, 1.5), (0.7, 4.0)];
+/// Behaviours closer than this look the same.
+const TWINS: f32 = 0.2;
 const CHECKPOINTS: usize = 6;
 
 pub struct Litter {
@@ -84,7 +84,8 @@ fn offspring(parent: Option<&Controller>, rates: &Mutation, random: &mut impl Rn
     Controller::new(view, genome).expect("mutation keeps inputs and outputs")
 }
 
-/// First the offspring most like its parent, and then each time the one least like any so far.
+/// First the offspring most like its parent, and then each time the one least like any so far. The third that is
+/// least like the parent takes part only when the others have nothing new to show.
 fn varied(parent: Option<&Controller>, trial: &Trial, random: &mut impl Rng) -> Vec<Child> {
     let links = parent.map_or(1, |parent| parent.genome().links().len().max(1));
     let candidate = |&(weight, step)| {
@@ -93,11 +94,10 @@ fn varied(parent: Option<&Controller>, trial: &Trial, random: &mut impl Rng) -> 
     };
     let count = (LINKS_IN_ALL_CANDIDATES / links).clamp(2 * LITTER, CANDIDATES);
     let mut candidates: Vec<_> = STRENGTHS.iter().cycle().take(count).map(candidate).collect();
+    let mut strangers = Vec::new();
     if let Some(parent) = parent.map(|parent| Child::new(parent.clone(), trial).behaviour) {
         candidates.sort_by(|a, b| parent.distance(&a.behaviour).total_cmp(&parent.distance(&b.behaviour)));
-        // Exact likenesses do not count, or a parent that stands still would have only offspring that do.
-        let unlike = candidates.iter().filter(|child| parent.distance(&child.behaviour) > 0.0).count();
-        candidates.truncate(count - (unlike.saturating_sub(LITTER) as f32 * STRANGERS) as usize);
+        strangers = candidates.split_off(count - count / 3);
     }
     let mut chosen = vec![candidates.remove(0)];
     while chosen.len() < LITTER {
@@ -105,8 +105,13 @@ fn varied(parent: Option<&Controller>, trial: &Trial, random: &mut impl Rng) -> 
             chosen.iter().map(|other| other.behaviour.distance(&child.behaviour)).fold(f32::MAX, f32::min)
         };
         let novelties = candidates.iter().map(novelty).enumerate();
-        let (newest, _) = novelties.max_by(|a, b| a.1.total_cmp(&b.1)).expect("more than nine are left");
-        chosen.push(candidates.swap_remove(newest));
+        let (newest, novelty) =
+            novelties.max_by(|a, b| a.1.total_cmp(&b.1)).expect("more than nine are left");
+        if novelty < TWINS && !strangers.is_empty() {
+            candidates.append(&mut strangers);
+        } else {
+            chosen.push(candidates.swap_remove(newest));
+        }
     }
     chosen
 }
@@ -139,7 +144,7 @@ mod tests {
             for (index, child) in children.iter().enumerate() {
                 twins += children[..index]
                     .iter()
-                    .filter(|other| other.behaviour.distance(&child.behaviour) < 0.2)
+                    .filter(|other| other.behaviour.distance(&child.behaviour) < TWINS)
                     .count();
             }
             let best = children.into_iter().max_by_key(|child| trial.cells_passed(&child.end)).unwrap();
