@@ -18,7 +18,7 @@ import mariod
 from mariod.gym import PolicyAgent
 from mariod.sb3 import MarioVecEnv
 
-TASK: dict[str, Any] = {"edition": 2011, "options": "--difficulty 1 --time-limit 100", "repeat": 4}
+TASK: dict[str, Any] = {"edition": 2011, "options": "--time-limit 100", "repeat": 4}
 GAMES = 64
 STOMPABLE, SPIKED = 80, 93
 
@@ -79,7 +79,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("command", choices=["train", "play"])
     parser.add_argument("model")
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=1_500_000)
     parser.add_argument("--levels", type=int, default=200, help="to evaluate on")
     arguments = parser.parse_args()
     # So small a network gains nothing from more threads.

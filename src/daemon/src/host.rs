@@ -84,13 +84,13 @@ pub trait Host: Send + 'static {
         Err(nothing_to_learn())
     }
 
-    /// Takes `games` off the lesson's quota, all or none. Of the assignment only the level, the noise and the
-    /// stall limit count, and they are the same for each game.
+    /// Takes `games` off the lesson's quota, all or none. They are untimed, and all have the assignment's
+    /// level, noise and stall limit.
     fn reserve_practice(&mut self, _games: u32) -> Result<Assignment, Refusal> {
         Err(nothing_to_learn())
     }
 
-    /// Called for each reserved game, in order, with the keys that were applied.
+    /// Called for each reserved game, in order, with the keys that were applied if it is a contest's.
     fn practice_over(&mut self, _result: &GameResult, _keys: Vec<Keys>) {}
 }
 

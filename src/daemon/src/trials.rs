@@ -29,7 +29,12 @@ pub(crate) fn check(trials: &Trials, grid: GridShape) -> Result<(), Refusal> {
 }
 
 pub(crate) fn play(game: &Assignment, trials: &Trials) -> (Vec<Trial>, Vec<Vec<Keys>>) {
-    trials.sequences.par_iter().map(|sequence| play_trial(game, trials, sequence)).unzip()
+    // An open daemon keeps no keys, which on a level without a time limit would come to a gigabyte.
+    let play = |sequence| match play_trial(game, trials, sequence) {
+        (trial, _) if !game.contest => (trial, Vec::new()),
+        played => played,
+    };
+    trials.sequences.par_iter().map(play).unzip()
 }
 
 /// Plays `sequence` as `trials` says, and also returns the keys that were applied.

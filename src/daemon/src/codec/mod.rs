@@ -90,8 +90,7 @@ impl Codec {
         let &Self::Native(encoding, _) = self else { unreachable!("no classic line asks for work") };
         let (Work { lane, run }, mut bytes) = (work, std::mem::take(output));
         let run_and_encode = move || {
-            let (replies, done) = run();
-            replies.iter().for_each(|reply| encoding.encode(reply, &mut bytes));
+            let done = run(&mut |reply| encoding.encode(reply, &mut bytes));
             (bytes, done)
         };
         let done;

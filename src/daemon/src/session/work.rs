@@ -20,9 +20,12 @@ use crate::{
 /// A look-ahead of up to this many ticks is done on the spot.
 const INLINE_TICKS: usize = 10_000;
 
+/// Takes each reply of a piece of work.
+type Replies<'a> = &'a mut dyn FnMut(&ServerMessage);
+
 pub(crate) struct Work {
     pub lane: Lane,
-    pub run: Box<dyn FnOnce() -> (Vec<ServerMessage>, Done) + Send>,
+    pub run: Box<dyn FnOnce(Replies) -> Done + Send>,
 }
 
 /// What goes back to the session after the work.
@@ -33,7 +36,7 @@ pub(crate) enum Done {
 }
 
 impl Work {
-    fn new(lane: Lane, run: impl FnOnce() -> (Vec<ServerMessage>, Done) + Send + 'static) -> Self {
+    fn new(lane: Lane, run: impl FnOnce(Replies) -> Done + Send + 'static) -> Self {
         Self { lane, run: Box::new(run) }
     }
 }
@@ -67,21 +70,25 @@ impl<H: Host> Session<H> {
             Some(_) => Lane::Urgent,
             None => Lane::Bulk,
         };
-        Ok(Work::new(lane, move || {
-            (vec![ServerMessage::Forecasts(Sight::new(&level, &world).forecasts(&request))], Done::Nothing)
+        Ok(Work::new(lane, move |reply| {
+            reply(&ServerMessage::Forecasts(Sight::new(&level, &world).forecasts(&request)));
+            Done::Nothing
         }))
     }
 
     pub(super) fn start_batch(&mut self, wish: Batch) -> Result<Work, Refusal> {
         self.host.allow_batch()?;
         let plan = Plan::new(wish)?;
-        Ok(Work::new(plan.lane(), move || match plan.start() {
+        Ok(Work::new(plan.lane(), move |reply| match plan.start() {
             Ok(mut games) => {
-                let replies =
-                    vec![ServerMessage::Start(games.info()), ServerMessage::Steps(games.step(None))];
-                (replies, Done::Batch(Box::new(games)))
+                reply(&ServerMessage::Start(games.info()));
+                reply(games.step(None));
+                Done::Batch(Box::new(games))
             }
-            Err(refusal) => (vec![ServerMessage::Error(refusal)], Done::Nothing),
+            Err(refusal) => {
+                reply(&ServerMessage::Error(refusal));
+                Done::Nothing
+            }
         }))
     }
 
@@ -94,18 +101,20 @@ impl<H: Host> Session<H> {
                 }
             });
         };
-        Ok(Work::new(games.lane(), move || {
-            (vec![ServerMessage::Steps(games.step(Some(&keys)))], Done::Batch(games))
+        Ok(Work::new(games.lane(), move |reply| {
+            reply(games.step(Some(&keys)));
+            Done::Batch(games)
         }))
     }
 
     pub(super) fn submit(&mut self, request: Trials) -> Result<Work, Refusal> {
         trials::check(&request, self.lesson.ok_or_else(no_lesson)?.grid)?;
         let game = self.host.reserve_practice(request.sequences.len() as u32)?;
-        Ok(Work::new(Lane::Bulk, move || {
+        Ok(Work::new(Lane::Bulk, move |reply| {
             let (played, keys) = trials::play(&game, &request);
             let games = played.iter().map(|trial| trial.result.clone()).zip(keys).collect();
-            (vec![ServerMessage::Trials(played)], Done::Practice(games))
+            reply(&ServerMessage::Trials(played));
+            Done::Practice(games)
         }))
     }
 
@@ -120,11 +129,12 @@ impl<H: Host> Session<H> {
         }
         .ok_or_else(|| Refusal::new(ErrorCode::NoGame, format!("there is no game {index}")))?;
         let (level, world) = (level.clone(), world.clone());
-        Ok(Work::new(Lane::Bulk, move || {
+        Ok(Work::new(Lane::Bulk, move |reply| {
             let frame = mariod_render::frame(&level, &world);
             let picture =
                 Picture { width: frame.width() as u32, height: frame.height() as u32, rgb: frame.rgb() };
-            (vec![ServerMessage::Picture(picture)], Done::Nothing)
+            reply(&ServerMessage::Picture(picture));
+            Done::Nothing
         }))
     }
 }
