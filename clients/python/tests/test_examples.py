@@ -27,8 +27,24 @@ def test_the_climber_learns_a_level(address):
 
 
 def test_the_starter_plays_a_contest():
-    results = contest("compete", PACKAGE / "starter" / "agent.py", "--suite", "quick", "--levels", "3")
+    results = contest(
+        "compete", PACKAGE / "starter" / "agent.py", "--suite", "quick", "--levels", "3", "--time-limit", "8"
+    )
     assert len(results) == 3 and all(result["distance"] > 200 for result in results)
+
+
+def test_the_planner_plays_a_contest_that_allows_it():
+    level = ["--edition", "2011", "--options=-ll 60"]
+    assert contest("compete", EXAMPLES / "planner.py", *level, "--look-ahead")[0]["outcome"] == "won"
+    assert contest("compete", EXAMPLES / "planner.py", *level)[0]["outcome"] == "crashed"
+
+
+def test_the_climber_enters_the_learning_track():
+    results = contest(
+        "learn", EXAMPLES / "climber.py", "--suite", "genetic", "--levels", "2", "--games", "120"
+    )
+    assert [result["games"] for result in results] == [120, 120]
+    assert all(result["distance"] > 200 for result in results)
 
 
 def test_ppo_trains_and_plays(address, tmp_path):

@@ -7,11 +7,10 @@ import numpy as np
 
 from .. import _encode
 from .._decode import ONE_STEP, Kind, Reader
-from ..names import Ending
 from . import features
-from .task import METADATA, OUT_OF_TIME, REWARDS, Observation, Task, observation_space
+from .task import METADATA, OUT_OF_TIME, REWARDS, WON, Observation, Task, observation_space
 
-_STEPS, _WON = int(Kind.STEPS), int(Ending.WON)
+_STEPS = int(Kind.STEPS)
 
 
 class MarioEnv(gymnasium.Env[Observation, Any]):
@@ -84,7 +83,7 @@ class MarioEnv(gymnasium.Env[Observation, Any]):
             "coins": coins,
             "kills": kills,
             "score": score,
-            "won": ending == _WON,
+            "won": ending == WON,
         }
         return {"enemies": enemies, "mario": mario, "scene": scene}, info
 

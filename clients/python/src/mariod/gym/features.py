@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 TOP_SPEED = 20
 """Pixels a tick that count as 1."""
 
+COLUMNS = ("tick", "x", "y", "mario_size", "grounded", "jump_ready", "carrying")
+
 Place = tuple[int, float, float]
 """A tick, and Mario's x and y in it."""
 
@@ -24,16 +26,14 @@ def of_one(
     return np.array((vx, vy, x / 16 % 1, y / 16 % 1, size / 2, grounded, jump_ready, carrying), np.float32)
 
 
-def of_many(states: NDArray[np.void], before: NDArray[np.void]) -> NDArray[np.float32]:
-    features = np.empty((len(states), 8), np.float32)
-    ticks = states["tick"].astype(np.float32) - before["tick"]
+def of_many(now: NDArray[np.float32], before: NDArray[np.float32]) -> NDArray[np.float32]:
+    """From two tables with a row for each of `COLUMNS`, and a column for each game."""
+    features = np.empty((8, now.shape[1]), np.float32)
+    moves, cells = now[:3] - before[:3], now[1:3] / 16
     # A new game's tick is not after the old one's, and it has no speed.
-    scale = np.where(ticks > 0, TOP_SPEED * ticks, np.inf)
-    for column, axis in enumerate("xy"):
-        features[:, column] = np.clip((states[axis] - before[axis]) / scale, -1, 1)
-        cells = states[axis] / 16
-        features[:, 2 + column] = cells - np.floor(cells)
-    features[:, 4] = states["mario_size"] / 2
-    for column, flag in enumerate(("grounded", "jump_ready", "carrying"), 5):
-        features[:, column] = states[flag]
-    return features
+    scale = np.where(moves[0] > 0, TOP_SPEED * moves[0], np.inf)
+    np.minimum(np.maximum(moves[1:] / scale, -1), 1, out=features[:2])
+    np.subtract(cells, np.floor(cells), out=features[2:4])
+    features[4:] = now[3:]
+    features[4] /= 2
+    return features.T.copy()

@@ -19,10 +19,11 @@ _BUTTONS = (Keys.NONE, Keys.JUMP, Keys.SPEED, Keys.JUMP | Keys.SPEED)
 _MOVES = tuple(way | buttons for way in (Keys.RIGHT, Keys.NONE, Keys.LEFT) for buttons in _BUTTONS)
 ACTION_SETS: dict[str, Sequence[int]] = {"right": _MOVES[:4], "moves": _MOVES, "all": range(64)}
 
-_WON, _DIED, OUT_OF_TIME = int(Ending.WON), int(Ending.DIED), int(Ending.OUT_OF_TIME)
+# As plain numbers, which compare far sooner.
+WON, DIED, OUT_OF_TIME = int(Ending.WON), int(Ending.DIED), int(Ending.OUT_OF_TIME)
 REWARDS: dict[str, Callable[[Any, Any, Any, Any], Any]] = {
     "progress": lambda ending, distance, score, reward: (
-        distance / 16 + 10 * (ending == _WON) - 10 * (ending == _DIED)
+        distance / 16 + 10 * (ending == WON) - 10 * (ending == DIED)
     ),
     "distance": lambda ending, distance, score, reward: distance,
     "score": lambda ending, distance, score, reward: score,

@@ -8,12 +8,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..names import Ending
 from ..records import Steps
 from . import features
-from .task import METADATA, REWARDS, Observation, Task, observation_space
+from .task import DIED, METADATA, OUT_OF_TIME, REWARDS, WON, Observation, Task, observation_space
 
-_INFO = ("level_seed", "tick", "x", "y", "time_left", "coins", "kills", "score")
+_WHOLE, _REAL = ("level_seed", "tick", "time_left", "coins", "kills"), ("x", "y", "score")
+_INFO = (*_WHOLE, *_REAL, "won")
+_MASKS = tuple("_" + name for name in _INFO)
 
 
 class MarioVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -42,27 +43,24 @@ class MarioVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._keys = np.array(self.task.keys, np.uint8)
-        self._states: NDArray[np.void] | None = None
+        self._mario: NDArray[np.float32] | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts new levels. Game `i` starts as a `MarioEnv` does with the seed `seed + i`."""
         super().reset(seed=seed)
-        self._states = None
+        self._mario = None
         seed = int(self.np_random.integers(2**63)) if seed is None else seed
         same_step = self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP
         steps = self.task.start(self._client, self.num_envs, seed, same_step, options)
-        self._states = steps.states
-        everywhere = np.ones(self.num_envs, bool)
-        return _observation(steps.states, steps.states, steps.grids), _info(
-            steps.states, ~everywhere, everywhere
-        )
+        self._mario = _rows(steps.states, features.COLUMNS, np.float32)
+        return _observation(self._mario, self._mario, steps.grids), _info(steps.states, False, True)
 
     def step(
         self, actions: Any
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        if self._states is None:
+        if self._mario is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         actions = np.asarray(actions)
         is_whole = actions.shape == (self.num_envs,) and actions.dtype.kind in "iu"
@@ -71,19 +69,18 @@ class MarioVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 f"expected {self.num_envs} whole numbers from 0 to {len(self._keys) - 1} as actions"
             )
         steps = self._client.step(self._keys[actions])
-        before, self._states = self._states, steps.states
+        before, self._mario = self._mario, _rows(steps.states, features.COLUMNS, np.float32)
 
-        gains, everywhere = steps.gains, np.ones(self.num_envs, bool)
+        gains = steps.gains
         ending = gains["ending"].copy()
         rewards = REWARDS[self.task.reward](ending, gains["distance"], gains["score"], gains["reward"])
-        won, truncated = ending == int(Ending.WON), ending == int(Ending.OUT_OF_TIME)
-        terminated = won | (ending == int(Ending.DIED))
+        won, truncated = ending == WON, ending == OUT_OF_TIME
         if len(steps.final_states):
-            info = _info(steps.states, ~everywhere, everywhere) | _finals(steps, before, won, ending != 0)
+            info = _info(steps.states, False, True) | _finals(steps, before, won, ending != 0)
         else:
-            info = _info(steps.states, won, everywhere)
-        observation = _observation(steps.states, before, steps.grids)
-        return observation, rewards.astype(np.float64), terminated, truncated, info
+            info = _info(steps.states, won, True)
+        observation = _observation(self._mario, before, steps.grids)
+        return observation, rewards.astype(np.float64), won | (ending == DIED), truncated, info
 
     def render(self) -> Any:
         return tuple(map(self._client.picture, range(self.num_envs))) if self.render_mode else None
@@ -92,22 +89,31 @@ class MarioVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._client.close()
 
 
-def _observation(states: NDArray[np.void], before: NDArray[np.void], grids: NDArray[np.int8]) -> Observation:
-    return {"enemies": grids[:, 1], "mario": features.of_many(states, before), "scene": grids[:, 0]}
+def _rows(states: NDArray[np.void], names: tuple[str, ...], kind: type) -> NDArray[Any]:
+    return np.array([states[name] for name in names], kind)
 
 
-def _info(states: NDArray[np.void], won: NDArray[np.bool_], is_valid: NDArray[np.bool_]) -> dict[str, Any]:
-    columns = {name: states[name].astype(float if states.dtype[name].kind == "f" else int) for name in _INFO}
-    columns["won"] = won
-    return columns | {"_" + name: is_valid.copy() for name in columns}
+def _observation(
+    now: NDArray[np.float32], before: NDArray[np.float32], grids: NDArray[np.int8]
+) -> Observation:
+    return {"enemies": grids[:, 1], "mario": features.of_many(now, before), "scene": grids[:, 0]}
+
+
+def _info(states: NDArray[np.void], won: Any, is_valid: Any) -> dict[str, Any]:
+    flags = np.empty((1 + len(_MASKS), len(states)), bool)
+    flags[0], flags[1:] = won, is_valid
+    rows = (*_rows(states, _WHOLE, int), *_rows(states, _REAL, float), *flags)
+    return dict(zip(_INFO + _MASKS, rows, strict=True))
 
 
 def _finals(
-    steps: Steps, before: NDArray[np.void], won: NDArray[np.bool_], ended: NDArray[np.bool_]
+    steps: Steps, before: NDArray[np.float32], won: NDArray[np.bool_], ended: NDArray[np.bool_]
 ) -> dict[str, Any]:
     """The games that were replaced in this step, as Gymnasium reports them."""
-    last = _observation(steps.final_states, before[ended], steps.final_grids)
-    observations, states = np.full(len(ended), None, object), np.zeros(len(ended), before.dtype)
+    last = _observation(
+        _rows(steps.final_states, features.COLUMNS, np.float32), before[:, ended], steps.final_grids
+    )
+    observations, states = np.full(len(ended), None, object), np.zeros(len(ended), steps.states.dtype)
     observations[ended] = [
         dict(zip(last, entries, strict=True)) for entries in zip(*last.values(), strict=True)
     ]
