@@ -29,4 +29,4 @@ pub use open_host::{GameSink, OpenHost, WatcherSource};
 pub use recording::{Considered, Recording};
 pub use referee::{PATIENCE_IN_BUDGETS, result_of};
 pub use server::{Limits, bind, serve};
-pub use trials::play_trial;
+pub use trials::play_trials;

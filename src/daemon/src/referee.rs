@@ -73,6 +73,12 @@ impl Referee {
         }
     }
 
+    /// A copy that goes its own way, unwatched.
+    pub fn fork(&self) -> Self {
+        let (level, world, recording) = (self.level.clone(), self.world.clone(), self.recording.clone());
+        Self { level, world, recording, noise: self.noise.clone(), watcher: None, ..*self }
+    }
+
     pub fn is_over(&self) -> bool {
         self.forfeit.is_some() || self.world.status != Status::Running
     }
