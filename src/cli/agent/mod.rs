@@ -1,5 +1,4 @@
-pub mod ga;
-pub mod learner;
+mod learning;
 pub mod mcts;
 pub mod neat;
 pub mod replay;
@@ -11,8 +10,11 @@ use std::{
 };
 
 use anyhow::Context;
-use mariod_agents::{AStar, Forward, Random};
-use mariod_client::{ADDRESS_VARIABLE, Agent, Client, DEFAULT_ADDRESS, Edition, Play};
+use mariod_agents::{
+    AStar, Forward, Random,
+    learning::{ga, learner},
+};
+use mariod_client::{ADDRESS_VARIABLE, Agent, Client, DEFAULT_ADDRESS, Edition, GameResult, Play};
 use mariod_contest::suite::LevelSpec;
 
 use crate::output::{self, ResultJson};
@@ -44,6 +46,9 @@ pub struct Args {
     /// Ask for a game without the clock
     #[arg(long, global = true)]
     untimed: bool,
+    /// Send the paths that the agent considers, for the viewer to draw
+    #[arg(long, global = true)]
+    paths: bool,
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -70,24 +75,17 @@ pub enum BuiltIn {
     /// Plays with an evolved network
     Neat(neat::Args),
     /// Learns a level with a genetic algorithm; for `mariod learn`
-    Ga(ga::Args),
+    Ga(ga::Settings),
     /// Learns a level by mapping it and planning for score; for `mariod learn`
-    Learner(learner::Args),
+    Learner(learner::Settings),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
-    let connect = || Client::connect(&args.connect).with_context(advice);
-    let mut agent: Box<dyn Agent> = match args.agent {
-        BuiltIn::Forward => Box::new(Forward),
-        BuiltIn::Random { seed } => Box::new(Random::new(seed)),
-        BuiltIn::Astar => Box::new(AStar::default()),
-        BuiltIn::Mcts(flags) => flags.agent()?,
-        BuiltIn::Robust(flags) => flags.agent()?,
-        BuiltIn::Replay(flags) => flags.agent()?,
-        BuiltIn::Neat(flags) => flags.agent()?,
-        BuiltIn::Ga(flags) => return flags.run(&mut connect()?),
-        BuiltIn::Learner(flags) => return flags.run(&mut connect()?),
+    let connect = || {
+        let mut client = Client::connect(&args.connect).with_context(advice)?;
+        client.send_paths(args.paths);
+        anyhow::Ok(client)
     };
     let read =
         |path: PathBuf| LevelSpec::from_file(args.edition.unwrap_or(Edition::Y2009), &args.options, &path);
@@ -100,10 +98,33 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         grids: Vec::new(),
         untimed: args.untimed,
     };
+    let show = |result| show(result, args.json);
 
-    let result = connect()?.play_all(&game, &mut *agent)?;
+    let mut agent: Box<dyn Agent> = match args.agent {
+        BuiltIn::Forward => Box::new(Forward),
+        BuiltIn::Random { seed } => Box::new(Random::new(seed)),
+        BuiltIn::Astar => Box::new(AStar::default()),
+        BuiltIn::Mcts(flags) => flags.agent()?,
+        BuiltIn::Robust(flags) => flags.agent()?,
+        BuiltIn::Neat(flags) => flags.agent()?,
+        BuiltIn::Replay(flags) => return flags.run(connect, game, show),
+        BuiltIn::Ga(settings) => {
+            settings.check().map_err(anyhow::Error::msg)?;
+            return show(learning::run(&mut connect()?, &game, |training| ga::learn(training, &settings))?);
+        }
+        BuiltIn::Learner(settings) => {
+            return show(learning::run(&mut connect()?, &game, |training| {
+                learner::learn(training, &settings)
+            })?);
+        }
+    };
+    show(connect()?.play_all(&game, &mut *agent)?)
+}
+
+/// A contest keeps its results to itself.
+fn show(result: Option<GameResult>, as_json: bool) -> anyhow::Result<()> {
     match result {
-        Some(result) if args.json => output::print_json(&ResultJson::from(&result))?,
+        Some(result) if as_json => output::print_json(&ResultJson::from(&result))?,
         Some(result) => {
             writeln!(io::stdout(), "{}, score {}", output::describe_result(&result), result.score)?
         }

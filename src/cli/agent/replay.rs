@@ -1,10 +1,53 @@
-use mariod_client::Agent;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use mariod_agents::learning::Recital;
+use mariod_client::{Client, GameResult, Play};
+use mariod_contest::Replay;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The replay file; its own level is asked for unless another is named
+    file: PathBuf,
+}
 
 impl Args {
-    pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        anyhow::bail!("not built yet")
+    /// Hands the result to `show` before it fails for a wrong level.
+    pub fn run(
+        self,
+        connect: impl FnOnce() -> anyhow::Result<Client>,
+        mut game: Play,
+        show: impl FnOnce(Option<GameResult>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let Replay { level, keys, .. } = Replay::read(&self.file)?;
+        if game.options.is_empty() && game.level.is_none() {
+            (game.options, game.level) =
+                (level.options.clone(), level.file.as_ref().map(|file| file.text.clone()));
+        }
+        game.edition = game.edition.or(Some(level.edition));
+        let mut recital = Recital::new(level.build(), keys);
+        show(connect()?.play_all(&game, &mut recital)?)?;
+
+        let (file, games) = (&self.file, recital.games());
+        if let Some(tick) = games.iter().find_map(|game| game.first_difference) {
+            let strange = games.iter().filter(|game| game.first_difference.is_some()).count();
+            let share = if games.len() > 1 {
+                format!(" in {strange} of {} games", games.len())
+            } else {
+                String::new()
+            };
+            bail!(
+                "this is not the level that {file:?} was made for ({} {:?}), or noise changed its keys{share}: \
+                 tick {tick} is the first to differ",
+                level.edition,
+                level.options,
+            );
+        }
+        if games.iter().any(|game| game.has_missed_ticks) {
+            eprintln!(
+                "ticks were missed, so the game may not be the one in {file:?}; `--untimed` prevents that"
+            );
+        }
+        Ok(())
     }
 }

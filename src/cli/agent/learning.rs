@@ -1,0 +1,44 @@
+//! What `ga` and `learner` share.
+
+use mariod_agents::learning::{Progress, Rote, Training};
+use mariod_client::{Agent, Client, Error, GameResult, Keys, Learner, Observation, Play, Practice};
+
+use crate::output;
+
+/// Learns and plays `game` on an open daemon and returns its result, or does so for every level of a contest.
+pub fn run(
+    client: &mut Client,
+    game: &Play,
+    method: impl Fn(&mut Training) -> Result<(), Error>,
+) -> Result<Option<GameResult>, Error> {
+    let mut pupil = Pupil { rote: Rote(Vec::new()), method };
+    client.learn_all(game, &mut pupil)
+}
+
+struct Pupil<M> {
+    method: M,
+    rote: Rote,
+}
+
+impl<M> Agent for Pupil<M> {
+    fn act(&mut self, seen: &Observation) -> Keys {
+        self.rote.act(seen)
+    }
+}
+
+impl<M: Fn(&mut Training) -> Result<(), Error>> Learner for Pupil<M> {
+    fn learn(&mut self, practice: &mut Practice) -> Result<(), Error> {
+        let bar = output::progress_bar(practice.games_left() as usize);
+        let mut show = |progress: &Progress| {
+            bar.set_position(progress.scores.len() as u64);
+            if let Some(best) = &progress.best {
+                bar.set_message(format!("best {}, {}", best.result.score, best.result.outcome));
+            }
+        };
+        let mut training = Training::new(practice, &mut show);
+        let outcome = (self.method)(&mut training);
+        self.rote.0 = training.into_progress().best.map(|best| best.keys).unwrap_or_default();
+        bar.finish_and_clear();
+        outcome
+    }
+}
