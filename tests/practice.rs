@@ -7,12 +7,13 @@ use std::{
 };
 
 use mariod_client::{
-    Agent, Client, Connection, Edition, Encoding, Error, ErrorCode, GameResult, GridSpec, Keys, Learner,
-    Lesson, LookAhead, MAX_POINTS_IN_ANSWER, MAX_POINTS_IN_GAME, MAX_TRIAL_TICKS, Observation, Outcome, Path,
-    Play, Practice, Refusal, Sequence, Trials, Zoom,
+    Agent, Client, ClientMessage, Connection, Edition, Encoding, Error, ErrorCode, GameResult, GridSpec,
+    Keys, Learner, Lesson, LookAhead, MAX_POINTS_IN_ANSWER, MAX_POINTS_IN_GAME, MAX_TRIAL_TICKS, Observation,
+    Outcome, Path, Play, Practice, Refusal, Sequence, Trials, Zoom,
 };
-use mariod_daemon::{Assignment, Host, Limits, Noise, Recording, build_level};
+use mariod_daemon::{Assignment, Host, Limits, Noise, OpenHost, Recording, build_level};
 use serde_json::json;
+use tokio::runtime::Runtime;
 
 use crate::support::Daemon;
 
@@ -141,16 +142,25 @@ impl Listener {
         Assignment { contest: true, noise: Some(Noise::new(0.3, 1)), ..Assignment::new(level) }
     }
 
-    fn serve(&self) -> (tokio::runtime::Runtime, SocketAddr) {
-        let (runtime, host) = (tokio::runtime::Runtime::new().unwrap(), self.clone());
-        let listener = runtime.block_on(async { mariod_daemon::bind(([127, 0, 0, 1], 0).into()) }).unwrap();
-        let address = listener.local_addr().unwrap();
-        let limits = Limits { connections: 8, ready_timeout: Duration::from_secs(60) };
-        runtime.spawn(async move {
-            mariod_daemon::serve(&listener, limits, |_| host.clone(), std::future::pending()).await
-        });
-        (runtime, address)
+    fn serve(&self) -> (Runtime, SocketAddr) {
+        let host = self.clone();
+        serve(None, move |_| host.clone())
     }
+}
+
+/// A daemon in this process, which lasts as long as the runtime.
+fn serve<H: Host>(
+    idle_timeout: Option<Duration>,
+    new_host: impl FnMut(SocketAddr) -> H + Send + 'static,
+) -> (Runtime, SocketAddr) {
+    let runtime = Runtime::new().unwrap();
+    let listener = runtime.block_on(async { mariod_daemon::bind(([127, 0, 0, 1], 0).into()) }).unwrap();
+    let address = listener.local_addr().unwrap();
+    let limits = Limits { connections: 8, ready_timeout: Duration::from_secs(60), idle_timeout };
+    runtime.spawn(
+        async move { mariod_daemon::serve(&listener, limits, new_host, std::future::pending()).await },
+    );
+    (runtime, address)
 }
 
 impl Host for Listener {
@@ -243,4 +253,29 @@ fn a_contest_has_no_batches_or_saving_and_its_noise_cannot_be_foreseen() {
     let rest = LookAhead { sequences: vec![Sequence(vec![Keys::NONE])], repeat: 40 };
     assert_eq!(client.look_ahead(rest).unwrap()[0].x, 32.0);
     assert_ne!((0..40).map(|_| client.act(Keys::NONE).unwrap()).last().unwrap().observation.x, 32.0);
+}
+
+#[test]
+fn an_open_daemon_can_ask_for_tokens() {
+    let new_host =
+        |peer| OpenHost::new(peer, None, true, None).admitting(Arc::new(|token| token == "sesame"));
+    let (_runtime, address) = serve(None, new_host);
+    assert!(enter(address, "sesame").is_ok());
+    for (token, cause) in [("", "needs a token"), ("barley", "not one of")] {
+        assert!(matches!(enter(address, token), Err(Error::TurnedAway(reason)) if reason.contains(cause)));
+    }
+}
+
+#[test]
+fn only_a_connection_with_nothing_to_lose_is_closed_as_idle() {
+    let (_runtime, address) =
+        serve(Some(Duration::from_secs(3)), |peer| OpenHost::new(peer, None, true, None));
+    let mut playing = enter(address, "").unwrap();
+    playing.start(Play::default()).unwrap();
+    let mut stepping = enter(address, "").unwrap();
+    stepping.start_batch(Default::default()).unwrap();
+    let mut done = Connection::open(address, Encoding::Json).unwrap();
+    done.send(&ClientMessage::Play(level("-ll 1"))).unwrap();
+    assert_eq!(std::iter::from_fn(|| done.receive().ok()).count(), 2);
+    assert!(playing.act(RUN).is_ok() && stepping.step(vec![RUN].into()).is_ok());
 }

@@ -7,7 +7,8 @@ use mariod_protocol::DEFAULT_ADDRESS;
 use crate::{args, output, runtime, serve};
 
 /// An agent may sit at a breakpoint before it has said hello.
-const LIMITS: Limits = Limits { connections: 64, ready_timeout: Duration::from_secs(24 * 3600) };
+const LIMITS: Limits =
+    Limits { connections: 64, ready_timeout: Duration::from_secs(24 * 3600), idle_timeout: None };
 
 #[derive(clap::Args)]
 pub struct Args {

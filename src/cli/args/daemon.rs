@@ -57,7 +57,11 @@ impl DaemonArgs {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { connections: self.max_connections.into(), ready_timeout: self.ready_timeout }
+        Limits {
+            connections: self.max_connections.into(),
+            ready_timeout: self.ready_timeout,
+            idle_timeout: None,
+        }
     }
 }
 

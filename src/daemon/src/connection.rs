@@ -13,7 +13,7 @@ use mariod_protocol::{Outcome, hello};
 use tokio::{net::TcpStream, time::Sleep};
 
 use crate::{
-    Host,
+    Host, Limits,
     codec::{Close, Codec, Decoded},
     link::Link,
     session::{Reply, Session},
@@ -51,7 +51,8 @@ struct Connection<H: Host> {
     expects_input_at_once: bool,
     timer: Pin<Box<Sleep>>,
     hello_deadline: Instant,
-    ready_timeout: Duration,
+    idle_since: Option<Instant>,
+    limits: Limits,
 }
 
 /// Serves a client until either side ends the connection.
@@ -59,9 +60,9 @@ pub(crate) async fn run(
     stream: TcpStream,
     peer: SocketAddr,
     host: impl Host,
-    ready_timeout: Duration,
+    limits: Limits,
 ) -> io::Result<()> {
-    let hello_deadline = Instant::now() + ready_timeout;
+    let hello_deadline = Instant::now() + limits.ready_timeout;
     let mut connection = Connection {
         link: Link::new(stream)?,
         codec: Codec::new(),
@@ -72,7 +73,8 @@ pub(crate) async fn run(
         expects_input_at_once: false,
         timer: Box::pin(tokio::time::sleep_until(hello_deadline.into())),
         hello_deadline,
-        ready_timeout,
+        idle_since: None,
+        limits,
     };
     let Err(end) = connection.converse().await;
     let Connection { link, session, .. } = &mut connection;
@@ -106,13 +108,9 @@ impl<H: Host> Connection<H> {
                 tokio::task::coop::consume_budget().await;
             }
             self.session.silence_until(self.link.quiet_since());
-            let awaits_hello = matches!(self.codec, Codec::Undecided(_));
-            if awaits_hello && self.link.quiet_since() > self.hello_deadline {
-                return Err(timed_out("the client sent no first line", self.ready_timeout).into());
-            }
+            let patience = self.check_patience()?;
             if !std::mem::take(&mut self.expects_input_at_once) {
-                self.wait(if awaits_hello { Some(self.hello_deadline) } else { self.session.deadline() })
-                    .await?;
+                self.wait(self.session.deadline().or(patience)).await?;
             }
             self.narrow_departure_if_slow(Instant::now());
             self.link.receive(self.session.deadline())?;
@@ -120,6 +118,25 @@ impl<H: Host> Connection<H> {
                 return Err(End::ByClient);
             }
         }
+    }
+
+    /// Until when a client that is not playing is waited for. It is an error if that has passed.
+    fn check_patience(&mut self) -> io::Result<Option<Instant>> {
+        let (deadline, what, limit) = match self.limits.idle_timeout {
+            _ if matches!(self.codec, Codec::Undecided(_)) => {
+                (self.hello_deadline, "the client sent no first line", self.limits.ready_timeout)
+            }
+            Some(limit) if self.session.is_idle() => (
+                *self.idle_since.get_or_insert_with(Instant::now) + limit,
+                "the client started no game",
+                limit,
+            ),
+            _ => {
+                self.idle_since = None;
+                return Ok(None);
+            }
+        };
+        if self.link.quiet_since() > deadline { Err(timed_out(what, limit)) } else { Ok(Some(deadline)) }
     }
 
     /// Returns whether the input held a whole message.
@@ -160,7 +177,7 @@ impl<H: Host> Connection<H> {
 
         let (sent, departure) = self.link.start_sending(&self.output)?;
         self.session.observation_left(departure);
-        self.rough_departure = Some(departure);
+        (self.rough_departure, self.idle_since) = (Some(departure), None);
         self.narrow_departure_if_slow(departure.latest);
         self.finish_sending(sent).await?;
         Ok(true)
@@ -193,8 +210,8 @@ impl<H: Host> Connection<H> {
         while sent < self.output.len() {
             // Later stamps would hide the one that matters.
             self.narrow_departure_if_slow(Instant::now() + QUICK);
-            if blocked_since.get_or_insert_with(Instant::now).elapsed() > self.ready_timeout {
-                return Err(timed_out("the client did not read what it was sent", self.ready_timeout));
+            if blocked_since.get_or_insert_with(Instant::now).elapsed() > self.limits.ready_timeout {
+                return Err(timed_out("the client did not read what it was sent", self.limits.ready_timeout));
             }
             sent += self.link.continue_sending(&self.output[sent..]).await?;
         }

@@ -25,7 +25,7 @@ mod workers;
 pub use host::{Assignment, Host, Watcher, build_level};
 pub use limits::shows_raw_tiles;
 pub use noise::Noise;
-pub use open_host::{GameSink, OpenHost, WatcherSource};
+pub use open_host::{GameSink, OpenHost, TokenCheck, WatcherSource};
 pub use recording::{Considered, Recording};
 pub use referee::{PATIENCE_IN_BUDGETS, result_of};
 pub use server::{Limits, bind, serve};

@@ -19,6 +19,9 @@ pub type GameSink = Arc<dyn Fn(SocketAddr, Play, &GameResult, Recording) + Send 
 /// Gives each game of an open daemon its watcher, as the game starts. It must not block.
 pub type WatcherSource = Arc<dyn Fn(SocketAddr, &Play, &Assignment) -> Option<Watcher> + Send + Sync>;
 
+/// Whether a token admits its bearer. It must not block.
+pub type TokenCheck = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
 /// Lets a client play what it likes.
 pub struct OpenHost {
     peer: SocketAddr,
@@ -27,6 +30,7 @@ pub struct OpenHost {
     has_played: bool,
     sink: Option<GameSink>,
     watchers: Option<WatcherSource>,
+    admits: Option<TokenCheck>,
     wish: Play,
     study: Option<Study>,
 }
@@ -40,6 +44,7 @@ impl OpenHost {
             has_played: false,
             sink,
             watchers: None,
+            admits: None,
             wish: Play::default(),
             study: None,
         }
@@ -47,6 +52,11 @@ impl OpenHost {
 
     pub fn watched_by(self, watchers: WatcherSource) -> Self {
         Self { watchers: Some(watchers), ..self }
+    }
+
+    /// Turns away clients without such a token. A classic client's is the last word of its first line.
+    pub fn admitting(self, admits: TokenCheck) -> Self {
+        Self { admits: Some(admits), ..self }
     }
 
     fn allow_untimed(&self) -> Result<(), Refusal> {
@@ -58,6 +68,12 @@ impl OpenHost {
 }
 
 impl Host for OpenHost {
+    fn admit(&mut self, credential: &str) -> Result<(), String> {
+        let Some(admits) = &self.admits else { return Ok(()) };
+        let token = credential.split_whitespace().last().ok_or("this daemon needs a token")?;
+        if admits(token) { Ok(()) } else { Err("the token is not one of this daemon's".into()) }
+    }
+
     fn next_game(&mut self, wish: &Play) -> Result<Option<Assignment>, Refusal> {
         if wish.untimed {
             self.allow_untimed()?;

@@ -19,6 +19,8 @@ pub struct Limits {
     pub connections: usize,
     /// For a client to send its first line, and to take delivery of a message.
     pub ready_timeout: Duration,
+    /// A connection is closed after this long without a running game, a saved state, a batch or a lesson.
+    pub idle_timeout: Option<Duration>,
 }
 
 /// A listener for [`serve`].
@@ -55,7 +57,7 @@ pub async fn serve<H: Host>(
                     tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
                 }
                 Ok((stream, peer)) => {
-                    let run = connection::run(stream, peer, new_host(peer), limits.ready_timeout);
+                    let run = connection::run(stream, peer, new_host(peer), limits);
                     connections.spawn(async move {
                         match run.await {
                             Ok(()) => tracing::debug!(%peer, "connection closed"),

@@ -54,7 +54,7 @@ impl Default for Venue {
         Self {
             jobs: 1,
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
-            limits: Limits { connections: 64, ready_timeout: Duration::from_secs(10) },
+            limits: Limits { connections: 64, ready_timeout: Duration::from_secs(10), idle_timeout: None },
             allowance: Allowance::default(),
             sandbox: None,
             builds_have_network: false,

@@ -3,8 +3,8 @@
 //! The daemon's own readings of the clock only bound those instants, since it may be stalled at any point.
 //! Where the kernel stamps packets, the stamps narrow the bounds to nothing.
 
-#[cfg_attr(target_os = "linux", path = "stamps_linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "stamps_portable.rs")]
+#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "stamps_linux.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "stamps_portable.rs")]
 mod stamps;
 mod wall_clock;
 

@@ -57,6 +57,10 @@ impl Game {
         Observation { budget_us: referee.budget_us(), missed_ticks: referee.missed_ticks(), ..observation }
     }
 
+    pub(super) fn is_spent(&self) -> bool {
+        self.referee.is_over() && self.saved.is_empty()
+    }
+
     /// Returns whether the game is over.
     pub(super) fn report_if_over(&mut self, host: &mut impl Host) -> bool {
         let is_over = self.referee.is_over();

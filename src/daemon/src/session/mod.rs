@@ -149,6 +149,11 @@ impl<H: Host> Session<H> {
         }
     }
 
+    /// Whether the client would lose nothing with its connection.
+    pub fn is_idle(&self) -> bool {
+        self.batch.is_none() && self.lesson.is_none() && self.game.as_ref().is_none_or(Game::is_spent)
+    }
+
     /// When silence next has a consequence.
     pub fn deadline(&self) -> Option<Instant> {
         self.game.as_ref()?.referee.deadline()
