@@ -18,7 +18,7 @@ const HURRIED_WIDTH: usize = 3;
 /// Mishaps are the dear part, so they are weighed for at most this many candidates for each line kept.
 const WEIGHED_PER_LINE: usize = 2;
 /// What each line that is already in the beam adds to the cost of another in the same place.
-const CROWDING: f32 = 0.01;
+const CROWDING: f32 = 0.03;
 /// The weight of the best escape from where a plan ends. There will be time to find a better one.
 const ENDING: f32 = 0.5;
 /// Per tick: dying later leaves more room for luck.
@@ -175,9 +175,10 @@ impl Beam {
     }
 }
 
-fn place(world: &World) -> (i32, i32, i8, bool) {
+/// Places are wide, so that the beam still holds slow lines when the fast ones run into trouble.
+fn place(world: &World) -> (i32, i8, bool, bool) {
     let mario = &world.mario;
-    ((mario.x / 16.0) as i32, (mario.y / 24.0) as i32, (mario.vx / 3.0) as i8, mario.jump > 0)
+    ((mario.x / 24.0) as i32, (mario.vx / 4.0) as i8, mario.grounded, mario.jump > 0)
 }
 
 /// A cost as something that can be sorted.

@@ -7,7 +7,7 @@ use mariod_engine::{
 };
 
 /// What a hit costs a small, a large and a fire Mario, as a share of what dying does.
-const HIT: [f32; 3] = [1.0, 0.45, 0.25];
+const HIT: [f32; 3] = [1.0, 0.6, 0.4];
 
 /// Per unit of noise: the chance of a hit after missing a foe by nothing. From `CLEARANCE` pixels on it is nil.
 const GRAZE: f32 = 1.25;

@@ -1,13 +1,13 @@
 //! What time is worth. Waiting for a safer moment is cheap at first, and gets dearer the longer it lasts.
 
 /// The chance of losing the game that is worth taking to gain one tick.
-const TICK_PRICE: f32 = 0.003;
-/// In pixels a tick: a third of Mario's top speed, which ends a usual level in half the usual time limit.
-const LEAST_PACE: f32 = 3.0;
+const TICK_PRICE: f32 = 0.002;
+/// In pixels a tick: a fifth of Mario's top speed, which ends a usual level well inside the usual time limit.
+const LEAST_PACE: f32 = 2.0;
 /// Falling this many ticks behind that pace doubles the price.
-const DOUBLING_TICKS: f32 = 20.0;
+const DOUBLING_TICKS: f32 = 60.0;
 /// This far behind, the obstacle is no matter of risk but of finding the way.
-const STUCK_TICKS: f32 = 140.0;
+const STUCK_TICKS: f32 = 300.0;
 
 #[derive(Default)]
 pub(super) struct Patience {
