@@ -47,4 +47,6 @@ for edition in 2011, 2009:
     for games in 16, 256, 1024, 4096:
         rate = steps_a_second(gymnasium.make_vec(name, games), games, False)
         print(f"{edition}, {games} games: {rate:,.0f} steps a second")
+    rate = steps_a_second(gymnasium.make_vec(name, 4096, options="--seed 0"), 4096, False)
+    print(f"{edition}, 4096 games of the default level: {rate:,.0f} steps a second")
     print(f"{edition}, the library's time in a tick: {1e6 * library_time(edition):.0f} µs")
