@@ -35,7 +35,7 @@ impl Controller {
         }
     }
 
-    /// The one that `mariod evolve --view wide` gives.
+    /// The one that `mariod evolve --view wide --generations 170` gives.
     pub fn built_in() -> Self {
         Self::from_json(include_str!("built-in.json")).expect("a test reads it")
     }
