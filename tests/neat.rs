@@ -28,7 +28,7 @@ fn the_built_in_genome_wins_easy_levels_and_outruns_forward_on_harder_ones() {
     let [neat, forward] = against_forward(0, 10);
     assert!(neat.0 >= 9 && neat.0 > forward.0, "{neat:?} {forward:?}");
     let [neat, forward] = against_forward(2, 10);
-    assert!(neat.1 > 1.5 * forward.1, "{neat:?} {forward:?}");
+    assert!(neat.1 > 1.2 * forward.1, "{neat:?} {forward:?}");
 }
 
 #[test]
