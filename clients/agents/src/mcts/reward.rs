@@ -18,7 +18,7 @@ pub enum Reward {
 /// The reward, as it stands for one tree.
 #[derive(Default)]
 pub(super) struct Judge {
-    /// The most pixels that an expansion and its rollout can cover.
+    /// Equation 2's denominator, which grows with the size of a macro action.
     farthest_run: f32,
     /// Mario's x at the root and how far he sees, if the reward is by the edge of the screen.
     screen: Option<(f32, f32)>,

@@ -30,21 +30,21 @@ pub(super) fn survives(
     true
 }
 
-/// Plays `depth` random actions of `action_size` ticks. Returns whether Mario has neither died nor shrunk.
+/// Plays `depth` ticks of random keys. Returns whether Mario has neither died nor shrunk.
 pub(super) fn play(
     world: &mut World,
     level: &Level,
-    (depth, action_size): (u32, u32),
+    depth: u32,
     effort: &mut Effort,
     random: &mut impl Rng,
 ) -> bool {
-    drop_bystanders(world, depth * action_size);
-    for action in 1..=depth {
-        if world.status == Status::Won || (action % LONG_ROLLOUT == 0 && effort.is_spent()) {
+    drop_bystanders(world, depth);
+    for tick in 1..=depth {
+        if world.status == Status::Won || (tick % LONG_ROLLOUT == 0 && effort.is_spent()) {
             break;
         }
         let keys = Keys::from_low_bits(random.next_u32() as u8 % COMBINATIONS);
-        if !survives(world, level, keys, action_size, effort) {
+        if !survives(world, level, keys, 1, effort) {
             return false;
         }
     }

@@ -109,8 +109,7 @@ impl Search {
         effort: &mut Effort,
     ) -> f32 {
         world.clone_from(self.tree.world(child));
-        let length = (self.settings.rollout_depth, self.action_size);
-        match rollout::play(world, level, length, effort, &mut self.random) {
+        match rollout::play(world, level, self.settings.rollout_depth, effort, &mut self.random) {
             true => self.judge.reward(&self.tree.world(parent).mario, world),
             false => 0.0,
         }

@@ -24,7 +24,7 @@ pub struct Settings {
     /// Partial expansion: the reward that an untried action is taken to have
     #[arg(long, default_value_t = 0.5, value_parser = within(0.0..=1.0), help_heading = "Search")]
     pub k: f32,
-    /// The random actions of a rollout
+    /// The ticks of a rollout
     #[arg(long, default_value_t = 6, value_parser = value_parser!(u32).range(..=1_000_000))]
     #[arg(value_name = "N", help_heading = "Search")]
     pub rollout_depth: u32,
