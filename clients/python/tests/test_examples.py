@@ -28,7 +28,7 @@ def test_the_climber_learns_a_level(address):
 
 def test_the_starter_plays_a_contest():
     results = contest(
-        "compete", PACKAGE / "starter" / "agent.py", "--suite", "quick", "--levels", "3", "--time-limit", "8"
+        "compete", PACKAGE / "starter" / "agent.py", "--suite", "2009", "--levels", "3", "--time-limit", "8"
     )
     assert len(results) == 3 and all(result["distance"] > 200 for result in results)
 
