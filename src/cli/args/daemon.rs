@@ -24,7 +24,7 @@ pub struct DaemonArgs {
     budget: Budget,
     /// What lateness costs: ticks played with the last keys, the game, or the game if the mean answer is late
     /// [default: hold for serve, forfeit in a contest]
-    #[arg(long, value_parser = late_parser(), help_heading = "Clock")]
+    #[arg(long, value_parser = late_parser(), ignore_case = true, help_heading = "Clock")]
     late: Option<Late>,
     /// Missed ticks that a game may have before it is forfeited
     #[arg(long, default_value_t = 0, value_name = "N", help_heading = "Clock")]
@@ -80,11 +80,11 @@ fn duration_within(text: &str, range: RangeInclusive<Duration>) -> Result<Durati
 }
 
 fn budget(text: &str) -> Result<Budget, String> {
-    (text != "off").then(|| duration(text)).transpose().map(Budget)
+    (!text.eq_ignore_ascii_case("off")).then(|| duration(text)).transpose().map(Budget)
 }
 
 fn late_parser() -> impl TypedValueParser<Value = Late> {
-    PossibleValuesParser::new(["hold", "forfeit", "mean"]).map(|name| match name.as_str() {
+    PossibleValuesParser::new(["hold", "forfeit", "mean"]).map(|name| match name.to_lowercase().as_str() {
         "hold" => Late::Hold,
         "forfeit" => Late::Forfeit,
         _ => Late::Mean,

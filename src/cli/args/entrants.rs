@@ -25,7 +25,8 @@ struct BuiltInSpec {
 
 /// The words of a built-in agent with its flags.
 pub fn built_in_words(spec: &str) -> Result<Vec<String>, String> {
-    let words = shlex::split(spec).ok_or_else(|| format!("{spec:?} has an unclosed quote"))?;
+    let mut words = shlex::split(spec).ok_or_else(|| format!("{spec:?} has an unclosed quote"))?;
+    words.iter_mut().take(1).for_each(|name| name.make_ascii_lowercase());
     let Err(error) = BuiltInSpec::try_parse_from(&words) else { return Ok(words) };
     let reason = error
         .to_string()

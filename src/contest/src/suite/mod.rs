@@ -150,12 +150,17 @@ impl Suite {
     /// A built-in suite, or else the one in a TOML file. `seed` is its starting seed, and `options` are
     /// given to every level.
     pub fn load(name: &str, seed: Option<i32>, options: &str) -> Result<Self, SuiteError> {
-        match named::suite(name, seed, options) {
+        match named::suite(&name.to_lowercase(), seed, options).filter(|_| is_built_in(name.as_ref(), name)) {
             Some(suite) => suite,
             None if Path::new(name).is_file() => file::read(Path::new(name), seed, options),
             None => Err(SuiteError::Unknown(name.to_owned())),
         }
     }
+}
+
+/// Whether `name` is a built-in suite's. In other letter case it is, unless there is a file of that name at `path`.
+pub fn is_built_in(path: &Path, name: &str) -> bool {
+    NAMES.contains(&name) || (NAMES.contains(&name.to_lowercase().as_str()) && !path.is_file())
 }
 
 /// A suite's own options with the user's, none of which may be lost.
