@@ -15,6 +15,7 @@ mod pictures;
 mod practice;
 mod python;
 mod robust;
+mod running;
 mod suites;
 mod support;
 mod tools;

@@ -9,6 +9,7 @@ mod draw;
 mod evolve;
 mod experiment;
 mod level;
+mod manual;
 mod output;
 mod report;
 mod runtime;
@@ -77,6 +78,10 @@ enum Command {
     Level(level::Args),
     /// Play given keys, and print every tick bit for bit
     Trace(trace::Args),
+    /// Print completions for a shell
+    Completions(manual::CompletionsArgs),
+    /// Write the man pages
+    Man(manual::ManArgs),
     #[command(name = entrant::SUPERVISOR, hide = true)]
     Supervise,
 }
@@ -94,6 +99,8 @@ fn main() -> ExitCode {
         Command::Export(args) => stored::export(args),
         Command::Verify(args) => stored::verify(args),
         Command::Merge(args) => stored::merge(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
         Command::Supervise => entrant::supervise().map_err(Into::into),
         Command::Agent(args) => agent::run(args),
         Command::Draw(args) => draw::run(args, cli.log),

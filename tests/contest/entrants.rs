@@ -1,10 +1,11 @@
 //! Supervision, fixed ports, remote entrants, and the tools for an entrant's author.
 
-use std::{net::TcpListener, thread, time::Duration};
+use std::{net::TcpListener, process::Command, thread, time::Duration};
 
 use serde_json::json;
 
 use super::{Desk, has_sandbox, open, processes_with};
+use crate::support::BINARY;
 
 const SHORT: &str = "edition = 2009\ntime-limit = 1\nbudget = '20s'\nready-timeout = '60s'\n";
 
@@ -137,4 +138,19 @@ fn a_lost_game_s_level_and_noise_can_be_met_again_untimed() {
         [&game["distance"], &game["ticks"], &json!(null)]
     );
     assert!(daemon.after("keys are the replay's").is_some());
+}
+
+#[test]
+fn a_sandbox_shows_the_active_python_environment_and_nothing_beside_it() {
+    let desk = Desk::new();
+    desk.write("venv/pyvenv.cfg", &format!("home = {}\n", desk.path("python/bin").display()));
+    for file in ["venv/lib/numpy", "python/lib/os", "venv/notes"] {
+        desk.write(file, &format!("found {file}\n"));
+    }
+    desk.write("a/entrant.toml", "run = 'cat ../venv/lib/numpy ../python/lib/os ../venv/notes'");
+    let mut check = Command::new(BINARY);
+    check.args(["check", "a"]).args((!has_sandbox()).then_some("--trusted"));
+    let output = check.current_dir(desk.path("")).env("VIRTUAL_ENV", desk.path("venv")).output().unwrap();
+    let found = String::from_utf8(output.stdout).unwrap().matches("found ").count();
+    assert_eq!(found, if has_sandbox() { 2 } else { 3 });
 }

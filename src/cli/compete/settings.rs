@@ -57,8 +57,8 @@ fn flags(subcommand: &str, file: &ContestFile) -> anyhow::Result<Vec<OsString>> 
             "`{key}` takes one value"
         );
         for value in values {
-            let is_path =
-                PATHS.contains(&key.as_str()) && !(key == "suite" && suite::NAMES.contains(&value.as_str()));
+            let is_path = PATHS.contains(&key.as_str())
+                && !(key == "suite" && suite::is_built_in(&file.folder().join(value), value));
             let mut flag = OsString::from(format!("--{key}="));
             flag.push(if is_path { file.folder().join(value) } else { value.into() });
             flags.push(flag);

@@ -25,7 +25,7 @@ pub fn advice(cause: Cause) -> Option<&'static str> {
             "Make the `build` and `run` commands of entrant.toml work from inside the folder, without a network."
         }
         Cause::Exited => {
-            "Read its output. In a sandbox it sees only its own folder, the system's programs and what the organiser shares."
+            "Read its output. In a sandbox it sees only its own folder, the system's programs, an activated Python environment, and the folders given with --share."
         }
         Cause::NeverConnected => {
             "Connect to the address in the variable MARIOD_ADDR. A classic client that knows only port 4242 needs `port = 4242`."

@@ -1,6 +1,7 @@
 //! Entrants, and the processes that run them.
 
 mod output;
+mod runtimes;
 mod sandbox;
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]

@@ -7,6 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use super::runtimes;
 use crate::files;
 
 const PROGRAM: &str = "bwrap";
@@ -64,6 +65,12 @@ impl Sandbox {
             sandbox.add(["--tmpfs", scratch]);
         }
         sandbox.show_system(private)?;
+        for path in runtimes::active().iter().filter(|path| !is_system(path)) {
+            if path.canonicalize().is_ok_and(|real| !private.iter().any(|private| private.starts_with(&real)))
+            {
+                sandbox.add([Path::new("--ro-bind"), path, path]);
+            }
+        }
         for path in shared {
             let real = path.canonicalize().map_err(|error| format!("cannot share {path:?}: {error}"))?;
             if let Some(inside) = private.iter().find(|private| private.starts_with(&real)) {
@@ -94,8 +101,8 @@ impl Sandbox {
         }
         settings.iter().for_each(|path| self.add([Path::new("--ro-bind-try"), path, path]));
         // A contest under /usr/src, say, is covered up with the folders that it is in.
-        let is_shown = |path: &&PathBuf| SYSTEM.iter().any(|system| path.starts_with(system));
-        let mut covered: Vec<_> = private.iter().filter(is_shown).filter_map(|path| path.parent()).collect();
+        let mut covered: Vec<_> =
+            private.iter().filter(|path| is_system(path)).filter_map(|path| path.parent()).collect();
         covered.sort();
         covered.dedup_by(|inner, outer| inner.starts_with(outer));
         covered.iter().for_each(|folder| self.add([Path::new("--tmpfs"), folder]));
@@ -123,4 +130,8 @@ impl Sandbox {
         sandbox.add([OWN_PATH, super::SUPERVISOR]);
         sandbox.arguments
     }
+}
+
+fn is_system(path: &Path) -> bool {
+    SYSTEM.iter().any(|system| path.starts_with(system))
 }
