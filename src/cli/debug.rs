@@ -20,9 +20,9 @@ pub struct Args {
 }
 
 #[tokio::main]
-pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
+pub async fn run(args: Args) -> anyhow::Result<()> {
     let replay = Arc::new(Replay::read(&args.replay)?);
-    let (_logging, interruption) = (runtime::start_logging(log), runtime::interruption()?);
+    let interruption = runtime::interruption()?;
     let listener = serve::listen(args.listen)?;
     tracing::info!(
         "start your agent; the recorded game ended at tick {}: {}",

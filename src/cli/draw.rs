@@ -102,7 +102,7 @@ fn with_rivals(store: &Store, id: i64) -> anyhow::Result<Vec<Game>> {
     rivals.iter().map(|game| Ok(store.game(game.id)?.into())).collect()
 }
 
-pub fn run(args: Args, _log: tracing::Level) -> anyhow::Result<()> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let is_gif = match args.picture.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "gif" || extension == "png" => extension == "gif",
         _ => bail!(

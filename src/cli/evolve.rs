@@ -96,7 +96,7 @@ impl PlanArgs {
     }
 }
 
-pub fn run(args: Args, _log: tracing::Level) -> anyhow::Result<()> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let state = args.file.with_added_extension("training");
     let mut training = if args.resume {
         let text = fs::read_to_string(&state).with_context(|| format!("cannot resume from {state:?}"))?;

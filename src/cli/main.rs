@@ -39,6 +39,9 @@ struct Cli {
         display_order = 1000
     )]
     log: tracing::Level,
+    /// How to write them
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "FORMAT", display_order = 1000)]
+    log_format: runtime::LogFormat,
 }
 
 #[derive(Subcommand)]
@@ -88,12 +91,13 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    let logging = runtime::start_logging(cli.log, cli.log_format);
     let done = match cli.command {
-        Command::Serve(args) => serve::run(args, cli.log),
-        Command::Compete(args) => compete::compete(args, cli.log),
-        Command::Learn(args) => compete::learn(args, cli.log),
+        Command::Serve(args) => serve::run(args),
+        Command::Compete(args) => compete::compete(args),
+        Command::Learn(args) => compete::learn(args),
         Command::Check(args) => check::run(args),
-        Command::Debug(args) => debug::run(args, cli.log),
+        Command::Debug(args) => debug::run(args),
         Command::Report(args) => report::run(args),
         Command::List(args) => stored::list(args),
         Command::Export(args) => stored::export(args),
@@ -103,13 +107,14 @@ fn main() -> ExitCode {
         Command::Man(args) => manual::man(args),
         Command::Supervise => entrant::supervise().map_err(Into::into),
         Command::Agent(args) => agent::run(args),
-        Command::Draw(args) => draw::run(args, cli.log),
-        Command::Evolve(args) => evolve::run(args, cli.log),
-        Command::Experiment(paper) => experiment::run(paper, cli.log),
+        Command::Draw(args) => draw::run(args),
+        Command::Evolve(args) => evolve::run(args),
+        Command::Experiment(paper) => experiment::run(paper),
         Command::Solve(args) => solve::run(args),
         Command::Level(args) => level::run(args),
         Command::Trace(args) => trace::run(args),
     };
+    drop(logging);
     match done {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading the output has seen enough.

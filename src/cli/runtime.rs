@@ -8,18 +8,23 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 /// Log lines that may wait for a slow reader before further ones are dropped.
 const WAITING_LOG_LINES: usize = 4096;
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
 /// Logs to standard error from a thread of its own, so that a full pipe never delays a tick. Dropping the
 /// guard writes what is left.
-pub fn start_logging(level: Level) -> WorkerGuard {
+pub fn start_logging(level: Level, format: LogFormat) -> WorkerGuard {
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(WAITING_LOG_LINES).finish(io::stderr());
-    let is_terminal = io::stderr().is_terminal();
-    tracing_subscriber::fmt()
-        .with_writer(writer)
-        .with_max_level(level)
-        .with_target(false)
-        .with_ansi(is_terminal)
-        .init();
+    let logs = tracing_subscriber::fmt().with_writer(writer).with_max_level(level).with_target(false);
+    match format {
+        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
     guard
 }
 

@@ -1,18 +1,20 @@
 use std::{
     io::{self, Write},
     net::SocketAddr,
+    path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use anyhow::Context;
 use bytesize::ByteSize;
 use mariod_contest::{Store, live::Live, store::CasualRecorder};
-use mariod_daemon::{OpenHost, WatcherSource};
+use mariod_daemon::{Limits, OpenHost, WatcherSource};
 use mariod_protocol::{DEFAULT_ADDRESS, Late};
 use tokio::net::TcpListener;
 
 use crate::{
-    args::{self, DaemonArgs, StoreArgs, web::WebArgs},
+    args::{self, DaemonArgs, OpenArgs, StoreArgs, web::WebArgs},
     runtime,
 };
 
@@ -27,6 +29,14 @@ pub struct Args {
     /// Refuse clients that ask for an untimed game
     #[arg(long)]
     timed_only: bool,
+    /// Admit only clients with one of the tokens in this file, one a line
+    #[arg(long, value_name = "FILE")]
+    tokens: Option<PathBuf>,
+    #[command(flatten)]
+    open: OpenArgs,
+    /// Close a connection that has had nothing running for this long [default: never]
+    #[arg(long, value_parser = args::long_duration, value_name = "TIME")]
+    idle_timeout: Option<Duration>,
     /// How much of the latest games the store keeps; contests are never dropped
     #[arg(long, default_value = "256MiB", value_parser = args::size, value_name = "SIZE")]
     keep: ByteSize,
@@ -42,14 +52,18 @@ pub struct Args {
 }
 
 #[tokio::main]
-pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
+pub async fn run(args: Args) -> anyhow::Result<()> {
     let clock = args.daemon.clock(Late::Hold)?;
     anyhow::ensure!(clock.is_some() || !args.timed_only, "--timed-only contradicts `--budget off`");
-    let (_logging, interruption) = (runtime::start_logging(log), runtime::interruption()?);
+    let tokens = args.tokens.as_deref().map(args::read_tokens).transpose()?;
+    if tokens.is_none() {
+        args.open.allow(args.listen, "play, unless you give --tokens FILE")?;
+    }
+    let interruption = runtime::interruption()?;
     let store = args.store.open(args::DEFAULT_STORE.as_ref())?;
     let keep = if store.is_some() { args.keep } else { args.keep.min(KEPT_IN_MEMORY) };
     let (store, live) = (store.or_else(|| args.web.is_on().then(Store::in_memory)), Live::default());
-    let pages = store.as_ref().map(|store| args.web.start(store, &live)).transpose()?.flatten();
+    let pages = store.as_ref().map(|store| args.web.start(store, &live, &args.open)).transpose()?.flatten();
     let recorder = store.map(|store| CasualRecorder::start(store, keep.0));
     let listener = listen(args.listen)?;
     tracing::info!("clock: {}", clock.map_or("untimed".into(), |clock| clock.to_string()));
@@ -59,6 +73,7 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
         Arc::new(move |peer, _, game| live.watch(&peer.to_string(), Some(game.level.clone())));
     let new_host = |peer| {
         let host = OpenHost::new(peer, clock, !args.timed_only, sink.clone());
+        let host = tokens.clone().into_iter().fold(host, OpenHost::admitting);
         if pages.is_some() { host.watched_by(watchers.clone()) } else { host }
     };
     let stop = async {
@@ -67,7 +82,8 @@ pub async fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
             () = runtime::end_of_input(), if args.until_stdin_closes => {}
         }
     };
-    mariod_daemon::serve(&listener, args.daemon.limits(), new_host, stop).await;
+    let limits = Limits { idle_timeout: args.idle_timeout, ..args.daemon.limits() };
+    mariod_daemon::serve(&listener, limits, new_host, stop).await;
     tracing::info!("stopped");
     Ok(())
 }

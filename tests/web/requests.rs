@@ -54,3 +54,17 @@ fn bad_requests_are_refused_with_their_cause() {
         "cannot serve the web pages",
     );
 }
+
+#[test]
+fn health_and_metrics_follow_the_daemon() {
+    let folder = tempfile::tempdir().unwrap();
+    let site = Site::serve(folder.path());
+    let mut wire = site.daemon.json();
+    wire.play(json!({ "options": "-tl 2" }));
+    wire.finish(0);
+    assert_eq!(site.get("/health").status, 200);
+    let metrics = site.get("/metrics").text();
+    for sample in ["connections 1", "games_total{outcome=\"out_of_time\"} 1", "ticks_total 30"] {
+        assert!(metrics.contains(&format!("\nmariod_{sample}\n")), "{metrics}");
+    }
+}

@@ -21,6 +21,8 @@ use crate::agent::BuiltIn;
 struct BuiltInSpec {
     #[command(subcommand)]
     _agent: BuiltIn,
+    #[arg(long = "paths", global = true)]
+    _paths: bool,
 }
 
 /// The words of a built-in agent with its flags.

@@ -1,5 +1,6 @@
 //! Arguments that several subcommands share.
 
+mod access;
 mod daemon;
 mod entrants;
 mod levels;
@@ -7,6 +8,7 @@ mod options;
 mod store;
 pub mod web;
 
+pub use access::{OpenArgs, read_tokens};
 pub use daemon::{DaemonArgs, long_duration, resolve};
 pub use entrants::{ConfinementArgs, built_in_words, entrant, size};
 pub use levels::{LevelArgs, SuiteArgs};

@@ -9,6 +9,7 @@ use anyhow::Context;
 use mariod_contest::{Store, live::Live};
 use mariod_web::Pages;
 
+use super::OpenArgs;
 use crate::runtime;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:4243";
@@ -32,16 +33,15 @@ impl WebArgs {
     }
 
     /// Starts the pages, if they are wanted, and says where on standard error.
-    pub fn start(&self, store: &Store, live: &Live) -> anyhow::Result<Option<Pages>> {
+    pub fn start(&self, store: &Store, live: &Live, open: &OpenArgs) -> anyhow::Result<Option<Pages>> {
         let Some(address) = &self.web else { return Ok(None) };
-        let listener = TcpListener::bind(super::resolve(address).map_err(anyhow::Error::msg)?)
+        let resolved = super::resolve(address).map_err(anyhow::Error::msg)?;
+        open.allow(resolved, "see all stored games, and what entrants printed")?;
+        let listener = TcpListener::bind(resolved)
             .with_context(|| format!("cannot serve the web pages on {address}"))?;
         let host = address.rsplit_once(':').map_or("", |(host, _)| host);
         let pages = Pages::start(listener, host, store.clone(), live.clone())?;
         writeln!(io::stderr(), "pages at http://{}/", pages.address())?;
-        if !pages.address().ip().is_loopback() {
-            tracing::warn!("the pages ask for no password: whoever can reach them can see all stored games");
-        }
         Ok(Some(pages))
     }
 }

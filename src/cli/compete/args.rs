@@ -4,7 +4,7 @@ use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use mariod_contest::{Shard, suite::Scoring};
 
-use crate::args::{self, ConfinementArgs, DaemonArgs, StoreArgs, SuiteArgs, web::WebArgs};
+use crate::args::{self, ConfinementArgs, DaemonArgs, OpenArgs, StoreArgs, SuiteArgs, web::WebArgs};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -44,6 +44,8 @@ pub struct Args {
     /// [default: a free port for each; for remote entrants 127.0.0.1:4242]
     #[arg(long, value_parser = args::resolve, value_name = "ADDR")]
     pub listen: Option<SocketAddr>,
+    #[command(flatten)]
+    pub open: OpenArgs,
     /// Go on with this contest if it was interrupted; a contest file, --store and --shard imply it
     #[arg(long, help_heading = "Resuming and shards")]
     pub resume: bool,

@@ -22,15 +22,13 @@ use crate::{
 };
 pub use args::{Args, LearnArgs};
 
-pub fn compete(args: Args, log: tracing::Level) -> anyhow::Result<()> {
-    let _logging = runtime::start_logging(log);
+pub fn compete(args: Args) -> anyhow::Result<()> {
     let Some(file) = read_file(&args)? else { return run(args, None, None) };
     let Command::Compete(args) = settings::reparse("compete", &file)?.command else { unreachable!() };
     run(args, Some(file), None)
 }
 
-pub fn learn(mut args: LearnArgs, log: tracing::Level) -> anyhow::Result<()> {
-    let _logging = runtime::start_logging(log);
+pub fn learn(mut args: LearnArgs) -> anyhow::Result<()> {
     let file = read_file(&args.contest)?;
     if let Some(file) = &file {
         let Command::Learn(with_settings) = settings::reparse("learn", file)?.command else { unreachable!() };
@@ -52,7 +50,8 @@ async fn run(args: Args, file: Option<ContestFile>, quota: Option<Quota>) -> any
 
     let played = contest.store.games(&contest.stored)?;
     announce(&contest, &played, file.is_some())?;
-    let pages = args.web.start(&contest.store, &contest.venue.live.clone().unwrap_or_default())?;
+    let pages =
+        args.web.start(&contest.store, &contest.venue.live.clone().unwrap_or_default(), &args.open)?;
     let work = async {
         if args.prepare { contest.build().await.map(drop) } else { play(&contest, played, args.json).await }
     };

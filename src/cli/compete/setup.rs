@@ -79,6 +79,9 @@ fn venue(args: &Args, terms: &Terms, entrants: &[Entrant]) -> anyhow::Result<Ven
     );
     let (defaults, cores) = (Venue::default(), runtime::cores());
     let listen = args.listen.unwrap_or(if has_remote { DEFAULT_ADDRESS.parse()? } else { defaults.listen });
+    if !has_remote {
+        args.open.allow(listen, "play as an entrant")?;
+    }
     let takes_turns = listen.port() != 0 && !has_remote;
     let jobs = args.jobs.map_or(if takes_turns { 1 } else { (cores - 1).max(1) }, usize::from);
     ensure!(jobs == 1 || !takes_turns, "on a fixed port entrants take turns, so --jobs must be 1");

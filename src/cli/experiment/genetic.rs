@@ -44,7 +44,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, _log: tracing::Level) -> anyhow::Result<()> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(folder) = &args.plots {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
     }

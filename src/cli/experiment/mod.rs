@@ -12,10 +12,10 @@ pub enum Paper {
     Neat(neat::Args),
 }
 
-pub fn run(paper: Paper, log: tracing::Level) -> anyhow::Result<()> {
+pub fn run(paper: Paper) -> anyhow::Result<()> {
     match paper {
-        Paper::MonteMario(args) => monte_mario::run(args, log),
-        Paper::Genetic(args) => genetic::run(args, log),
-        Paper::Neat(args) => neat::run(args, log),
+        Paper::MonteMario(args) => monte_mario::run(args),
+        Paper::Genetic(args) => genetic::run(args),
+        Paper::Neat(args) => neat::run(args),
     }
 }

@@ -57,8 +57,7 @@ pub struct Args {
     store: StoreArgs,
 }
 
-pub fn run(args: Args, log: tracing::Level) -> anyhow::Result<()> {
-    let _logging = runtime::start_logging(log);
+pub fn run(args: Args) -> anyhow::Result<()> {
     let store = match args.no_play || args.learn_weights.is_some() {
         true => Store::open(args.store.store.as_deref().unwrap_or(Path::new(DEFAULT_STORE)))?,
         false => args.store.open(Path::new(DEFAULT_STORE))?.unwrap_or_else(Store::in_memory),

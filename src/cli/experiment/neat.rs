@@ -61,7 +61,7 @@ impl Approach {
     }
 }
 
-pub fn run(args: Args, _log: tracing::Level) -> anyhow::Result<()> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let read = |path: &PathBuf| {
         Study::from_json(&files::read_text(path)?).map_err(|reason| FileError::new(path, reason))
     };

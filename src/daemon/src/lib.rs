@@ -11,6 +11,7 @@ mod connection;
 mod host;
 mod limits;
 mod link;
+mod metrics;
 mod noise;
 mod open_host;
 mod recording;
@@ -24,6 +25,7 @@ mod workers;
 
 pub use host::{Assignment, Host, Watcher, build_level};
 pub use limits::shows_raw_tiles;
+pub use metrics::metrics;
 pub use noise::Noise;
 pub use open_host::{GameSink, OpenHost, TokenCheck, WatcherSource};
 pub use recording::{Considered, Recording};

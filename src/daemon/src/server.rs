@@ -7,7 +7,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use crate::{Host, connection, link};
+use crate::{Host, connection, link, metrics::OpenConnection};
 
 const BACKLOG: u32 = 4096;
 /// After a failed accept, as when descriptors have run out.
@@ -45,32 +45,33 @@ pub async fn serve<H: Host>(
     let (mut connections, mut shutdown) = (JoinSet::new(), pin!(shutdown));
     loop {
         tokio::select! {
-            biased;
-            () = &mut shutdown => break,
-            Some(ended) = connections.join_next() => {
-                if let Err(error) = ended {
-                    tracing::error!(%error, "a connection failed");
-                }
-            }
-            accepted = listener.accept() => match accepted {
-                Ok((_, peer)) if connections.len() >= limits.connections => {
-                    tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
-                }
-                Ok((stream, peer)) => {
-                    let run = connection::run(stream, peer, new_host(peer), limits);
-                    connections.spawn(async move {
-                        match run.await {
-                            Ok(()) => tracing::debug!(%peer, "connection closed"),
-                            Err(error) => tracing::info!(%peer, %error, "connection lost"),
-                        }
-                    });
-                }
-                Err(error) => {
-                    tracing::warn!(%error, "cannot accept a connection");
-                    tokio::time::sleep(ACCEPT_RETRY).await;
-                }
-            },
-        }
+                   biased;
+                   () = &mut shutdown => break,
+                   Some(ended) = connections.join_next() => {
+                       if let Err(error) = ended {
+                           tracing::error!(%error, "a connection failed");
+                       }
+                   }
+                   accepted = listener.accept() => match accepted {
+                       Ok((_, peer)) if connections.len() >= limits.connections => {
+                           tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
+                       }
+                       Ok((stream, peer)) => {
+                           let run = connection::run(stream, peer, new_host(peer), limits);
+                           connections.spawn(async move {
+        let _counted = OpenConnection::new();
+                               match run.await {
+                                   Ok(()) => tracing::debug!(%peer, "connection closed"),
+                                   Err(error) => tracing::info!(%peer, %error, "connection lost"),
+                               }
+                           });
+                       }
+                       Err(error) => {
+                           tracing::warn!(%error, "cannot accept a connection");
+                           tokio::time::sleep(ACCEPT_RETRY).await;
+                       }
+                   },
+               }
     }
     connections.shutdown().await;
 }

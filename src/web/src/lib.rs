@@ -7,6 +7,7 @@ mod assets;
 mod breeding;
 mod film;
 mod guard;
+mod monitoring;
 mod overview;
 mod play;
 mod replays;
@@ -73,6 +74,7 @@ impl Pages {
         };
         let routes = Router::new()
             .merge(assets::routes())
+            .merge(monitoring::routes())
             .merge(overview::routes())
             .merge(replays::routes())
             .merge(play::routes())

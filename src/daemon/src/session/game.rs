@@ -68,7 +68,10 @@ impl Game {
             let (result, recording) = (self.referee.result(), std::mem::take(&mut self.referee.recording));
             (self.timed, self.referee.watcher) = (None, None);
             match report {
-                Report::Game => host.game_over(&result, recording),
+                Report::Game => {
+                    crate::metrics::count_game(&result);
+                    host.game_over(&result, recording);
+                }
                 Report::Practice => host.practice_over(&result, recording.keys),
             }
         }
