@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mariod_protocol::{Outcome, hello};
+use mariod_protocol::{ClientMessage, Outcome, hello};
 use tokio::{net::TcpStream, time::Sleep};
 
 use crate::{
@@ -18,10 +18,13 @@ use crate::{
     link::Link,
     session::{Reply, Session},
     window::Window,
+    workers,
 };
 
 /// A send stamp costs a system call to fetch. An answer this quick is in time under any budget without it.
 const QUICK: Duration = Duration::from_micros(500);
+/// Waking a sleeping core takes longer than a small batch's step, so the next step is polled for this long.
+const POLLING: Duration = Duration::from_micros(100);
 const LINGER: Duration = Duration::from_secs(1);
 
 /// Why a connection ends.
@@ -49,6 +52,7 @@ struct Connection<H: Host> {
     rough_departure: Option<Window>,
     /// The last message had arrived before the send before it returned, as when the client shares the core.
     expects_input_at_once: bool,
+    polls_until: Option<Instant>,
     timer: Pin<Box<Sleep>>,
     hello_deadline: Instant,
     idle_since: Option<Instant>,
@@ -71,6 +75,7 @@ pub(crate) async fn run(
         aside_left: Instant::now(),
         rough_departure: None,
         expects_input_at_once: false,
+        polls_until: None,
         timer: Box::pin(tokio::time::sleep_until(hello_deadline.into())),
         hello_deadline,
         idle_since: None,
@@ -109,7 +114,12 @@ impl<H: Host> Connection<H> {
             }
             self.session.silence_until(self.link.quiet_since());
             let patience = self.check_patience()?;
-            if !std::mem::take(&mut self.expects_input_at_once) {
+            self.polls_until.take_if(|until| Instant::now() > *until);
+            if self.polls_until.is_some() {
+                // The client may need this core, and other connections this thread.
+                std::thread::yield_now();
+                tokio::task::coop::consume_budget().await;
+            } else if !std::mem::take(&mut self.expects_input_at_once) {
                 self.wait(self.session.deadline().or(patience)).await?;
             }
             self.narrow_departure_if_slow(Instant::now());
@@ -159,6 +169,7 @@ impl<H: Host> Connection<H> {
         self.expects_input_at_once =
             self.rough_departure.is_some_and(|departure| arrival.latest <= departure.latest);
         self.narrow_departure_if_slow(arrival.latest);
+        let is_step = matches!(message, ClientMessage::Step(_));
         let is_aside = match self.session.receive(message, arrival) {
             Reply::Work(work) => {
                 let done = self.codec.encode_work(work, &mut self.output).await;
@@ -172,7 +183,9 @@ impl<H: Host> Connection<H> {
             }
         };
         if is_aside {
-            return self.send_aside().await.map(|()| true).map_err(End::Broken);
+            self.send_aside().await?;
+            self.polls_until = (is_step && !workers::has_timed_games()).then(|| Instant::now() + POLLING);
+            return Ok(true);
         }
 
         let (sent, departure) = self.link.start_sending(&self.output)?;

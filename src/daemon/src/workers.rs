@@ -30,7 +30,7 @@ impl Lane {
             Self::Urgent => {
                 return tokio::task::spawn_blocking(work).await.expect("the work has not panicked");
             }
-            Self::Bulk if TIMED_GAMES.load(Relaxed) > 0 => &HUMBLE,
+            Self::Bulk if has_timed_games() => &HUMBLE,
             Self::Bulk => &ORDINARY,
         };
         pool.spawn_fifo(move || _ = sender.send(work()));
@@ -46,6 +46,10 @@ impl TimedGame {
         TIMED_GAMES.fetch_add(1, Relaxed);
         Self(())
     }
+}
+
+pub(crate) fn has_timed_games() -> bool {
+    TIMED_GAMES.load(Relaxed) > 0
 }
 
 impl Drop for TimedGame {

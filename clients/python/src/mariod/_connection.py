@@ -2,6 +2,8 @@
 
 import os
 import socket
+import sys
+import time
 from struct import Struct
 from typing import NoReturn
 
@@ -12,6 +14,7 @@ _GREETING, _ACCEPTED, _REFUSED = b"Server: Hi! Welcome.", b"MARIOD OK", b"MARIOD
 _HELLO_TIMEOUT = 60.0
 _LONGEST_HELLO_ANSWER = 4096
 _READ_SIZE = 1 << 16
+_POLLING_SECONDS = 100e-6
 MAX_MESSAGE = 16 << 20
 
 
@@ -53,7 +56,7 @@ class Connection:
             raise DaemonError(f"the server did not accept the native protocol; it said {answer[:100]!r}")
         self._socket.settimeout(None)
 
-    def ask(self, message: bytes) -> bytearray:
+    def ask(self, message: bytes, *, is_quick: bool = False) -> bytearray:
         if self.replies_due:
             raise DaemonError("an earlier request was interrupted; reset the environment, or connect again")
         if len(message) > MAX_MESSAGE:
@@ -61,9 +64,22 @@ class Connection:
         self.replies_due = 1
         try:
             self._socket.sendall(_LENGTH.pack(len(message)) + message)
+            if is_quick:
+                self._poll()
         except OSError as cause:
             raise DaemonError(f"the connection to the daemon is lost: {cause}") from cause
         return self.receive()
+
+    def _poll(self) -> None:
+        """Waits a moment without sleeping, since waking up takes longer than a quick reply does."""
+        if sys.platform != "win32":
+            deadline = time.perf_counter() + _POLLING_SECONDS
+            while time.perf_counter() < deadline:
+                try:
+                    self._inbox += self._socket.recv(_READ_SIZE, socket.MSG_DONTWAIT)
+                    return
+                except BlockingIOError:
+                    os.sched_yield()
 
     def receive(self) -> bytearray:
         """The next message, in a buffer of its own."""

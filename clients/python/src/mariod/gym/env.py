@@ -54,7 +54,7 @@ class MarioEnv(gymnasium.Env[Observation, Any]):
         message = self._messages.get(int(action))
         if message is None or int(action) != action:
             raise ValueError(f"the action {action!r} is not in {self.action_space}")
-        frame = self._client._connection.ask(message)
+        frame = self._client._connection.ask(message, is_quick=True)
         # One record is quicker to unpack than to view as a table.
         if frame[0] != _STEPS:
             Reader(frame).expect(Kind.STEPS)
