@@ -87,3 +87,12 @@ fn a_plain_command_starts_anew_unless_told_to_resume() {
         [false, true, false, false, false]
     );
 }
+
+#[test]
+fn a_hand_in_that_spoils_its_own_commands_does_not_stop_the_contest() {
+    let desk = Desk::new();
+    desk.write("in/a/entrant.toml", "build = 'echo nonsense > entrant.toml'\nrun = 'true'");
+    desk.write("c.toml", "edition = 2009\ntrusted = true\n[hand-ins]\nfolder = 'in'");
+    desk.stdout("compete c.toml --prepare");
+    assert_eq!(desk.json("compete c.toml --json")[0]["cause"], "build_failed");
+}

@@ -14,7 +14,8 @@ impl Contest {
     pub async fn build(self: &Arc<Self>) -> io::Result<Vec<Option<Build>>> {
         let mut builds = self.with_store(|contest| contest.store.builds(contest.stored.id)).await?;
         for (index, (entrant, known)) in self.entrants.iter().zip(&mut builds).enumerate() {
-            if known.is_none()
+            // One that was built may have spoilt its own commands since.
+            if (known.is_none() || matches!(entrant.kind, Kind::HandedIn(Err(_))))
                 && let Some(build) = self.build_one(entrant).await?
             {
                 if !build.succeeded {

@@ -80,10 +80,7 @@ async fn start(
         (Kind::BuiltIn(words, folder), _) => Order::built_in(words, folder.as_ref())?,
         (_, Some(program)) => Order::shell(program, &program.run),
         _ => {
-            return Err(io::Error::other(format!(
-                "{:?} has lost its run command since it was built",
-                entrant.name
-            )));
+            return Err(io::Error::other(format!("{:?} has no command to run", entrant.name)));
         }
     };
     (order.core, order.allowance) = (core, contest.venue.allowance);
