@@ -99,7 +99,8 @@ fn with_rivals(store: &Store, id: i64) -> anyhow::Result<Vec<Game>> {
     let mut rivals = store.latest_games(Some(contest), u32::MAX as usize)?;
     rivals.retain(|game| game.place == place);
     rivals.sort_by(|a, b| a.agent.cmp(&b.agent));
-    rivals.iter().map(|game| Ok(store.game(game.id)?.into())).collect()
+    let contest = store.contest(Some(contest))?;
+    rivals.iter().map(|game| Ok(store.game_of(Some(&contest), game.id)?.into())).collect()
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

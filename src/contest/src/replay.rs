@@ -46,12 +46,9 @@ impl Replay {
     pub fn from_keys(agent: &str, level: LevelSpec, keys: &[Keys]) -> Self {
         let built = Arc::new(level.build());
         let mut world = World::start(&built);
-        let runs = |&&keys: &&Keys| {
-            let is_running = world.status == mariod_engine::Status::Running;
-            world.tick(&built, keys);
-            is_running
-        };
-        let keys: Vec<_> = keys.iter().take_while(runs).copied().collect();
+        let start = world.ticks;
+        world.play(&built, keys.iter().copied());
+        let keys = keys[..(world.ticks - start) as usize].to_vec();
         let result = play_again(&built, &keys, Outcome::OutOfTime).expect("the keys end with the game");
         Self::new(agent, level, keys, result)
     }
