@@ -55,18 +55,20 @@ impl Search {
 
     /// Adds to the tree until `effort` is spent.
     pub fn grow(&mut self, level: &Level, effort: &mut Effort) {
-        let mut rollout_world = self.tree.world(ROOT).clone();
-        self.judge.prepare(&self.settings, &rollout_world, level, self.action_size);
+        let mut world = World::unplayed(level);
+        self.tree.copy_world(ROOT, &mut world);
+        self.judge.prepare(&self.settings, &world, level, self.action_size);
         while !effort.is_spent() && !self.tree.is_full() {
             let node = self.tree_policy();
-            let reward = if self.tree.node_mut(node).is_terminal {
+            let status = self.tree.status(node);
+            let reward = if status != Status::Running {
                 // It counts as a tick, so that a search for a number of ticks always ends.
                 effort.ticks += 1;
-                f32::from(self.tree.world(node).status == Status::Won)
+                f32::from(status == Status::Won)
             } else {
-                let (child, is_unharmed) = self.expand(node, level, effort);
+                let (child, is_unharmed) = self.expand(node, &mut world, level, effort);
                 let reward = match is_unharmed {
-                    true => self.default_policy((node, child), &mut rollout_world, level, effort),
+                    true => self.default_policy(node, &mut world, level, effort),
                     false => 0.0,
                 };
                 self.tree.node_mut(child).is_doomed = reward == 0.0;
@@ -89,28 +91,33 @@ impl Search {
         node
     }
 
-    /// Step 2: simulates an action that `parent` has not tried. Returns the child, and whether Mario is unharmed.
-    fn expand(&mut self, parent: usize, level: &Level, effort: &mut Effort) -> (usize, bool) {
+    /// Step 2: simulates an action that `parent` has not tried, in `world`. Returns the child, and whether Mario is unharmed.
+    fn expand(
+        &mut self,
+        parent: usize,
+        world: &mut World,
+        level: &Level,
+        effort: &mut Effort,
+    ) -> (usize, bool) {
         let keys = self.actions.draw(self.tree.tried_actions(parent), &mut self.random);
-        let (child, world) = self.tree.add_child(parent, keys);
+        self.tree.copy_world(parent, world);
         let is_unharmed = rollout::survives(world, level, keys, self.action_size, effort);
-        self.tree.node_mut(child).is_terminal = world.status != Status::Running;
+        let child = self.tree.add_child(parent, keys, world);
         self.depth = self.depth.max(self.path.len());
         self.path.push(child);
         (child, is_unharmed)
     }
 
-    /// Step 3: plays on from `child` at random in `world`, and returns the reward.
+    /// Step 3: plays on at random from the `world` of a child of `parent`, and returns the reward.
     fn default_policy(
         &mut self,
-        (parent, child): (usize, usize),
+        parent: usize,
         world: &mut World,
         level: &Level,
         effort: &mut Effort,
     ) -> f32 {
-        world.clone_from(self.tree.world(child));
         match rollout::play(world, level, self.settings.rollout_depth, effort, &mut self.random) {
-            true => self.judge.reward(&self.tree.world(parent).mario, world),
+            true => self.judge.reward(self.tree.mario(parent), world),
             false => 0.0,
         }
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mariod_client::Path;
-use mariod_engine::{Keys, World};
+use mariod_engine::{Keys, Mario, Status, World, world::Shelf};
 use rand::{Rng, seq::SliceRandom};
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
     Settings,
 };
 
-/// The iterations that one tree can take. Each may add a world of about a kilobyte.
+/// The iterations that one tree can take. Each may add a world of a few hundred bytes.
 pub const MOST_ITERATIONS: u32 = 250_000;
 pub(super) const ROOT: usize = 0;
 
@@ -36,8 +36,6 @@ pub(super) struct Node {
     pub keys: Keys,
     /// Its own reward was 0.
     pub is_doomed: bool,
-    /// The game is over here.
-    pub is_terminal: bool,
 }
 
 impl Node {
@@ -53,9 +51,7 @@ impl Node {
 
 pub(super) struct Tree {
     nodes: Vec<Node>,
-    /// The first `world_count` are in use. The rest are kept for their memory.
-    worlds: Vec<World>,
-    world_count: usize,
+    worlds: Shelf,
     action_count: usize,
     q: f32,
     /// Equation 4's k, with partial expansion.
@@ -72,8 +68,7 @@ impl Tree {
         Self {
             // Growing in the middle of a search could take longer than the clock allows.
             nodes: Vec::with_capacity(4 * MOST_ITERATIONS as usize),
-            worlds: Vec::with_capacity(1 + MOST_ITERATIONS as usize),
-            world_count: 0,
+            worlds: Shelf::with_capacity(1 + MOST_ITERATIONS as usize),
             action_count,
             q: if settings.has(Mixmax) { settings.q } else { 0.0 },
             k: settings.has(PartialExpansion).then_some(settings.k),
@@ -86,11 +81,8 @@ impl Tree {
     pub fn plant(&mut self, root: &World) {
         self.nodes.clear();
         self.nodes.push(Node::default());
-        self.world_count = 1;
-        match self.worlds.first_mut() {
-            Some(world) => world.clone_from(root),
-            None => self.worlds.push(root.clone()),
-        }
+        self.worlds.clear();
+        self.worlds.put(root);
     }
 
     pub fn is_full(&self) -> bool {
@@ -101,8 +93,17 @@ impl Tree {
         &mut self.nodes[node]
     }
 
-    pub fn world(&self, node: usize) -> &World {
-        &self.worlds[self.nodes[node].world as usize]
+    #[inline]
+    pub fn copy_world(&self, node: usize, world: &mut World) {
+        self.worlds.copy_into(self.nodes[node].world, world);
+    }
+
+    pub fn mario(&self, node: usize) -> &Mario {
+        self.worlds.mario(self.nodes[node].world)
+    }
+
+    pub fn status(&self, node: usize) -> Status {
+        self.worlds.status(self.nodes[node].world)
     }
 
     pub fn tried_actions(&self, node: usize) -> impl Iterator<Item = Keys> {
@@ -134,25 +135,18 @@ impl Tree {
         }
     }
 
-    /// Adds a child, and returns it with its world, which is still a copy of the parent's. Its siblings may move.
-    pub fn add_child(&mut self, parent: usize, keys: Keys) -> (usize, &mut World) {
+    /// Adds a child in which `keys` have led to `world`. Its siblings may move.
+    pub fn add_child(&mut self, parent: usize, keys: Keys, world: &World) -> usize {
         let (siblings, end) = (self.nodes[parent].children(), self.nodes.len());
         if siblings.is_empty() || siblings.len().is_power_of_two() {
             self.nodes.extend_from_within(siblings.clone());
             self.nodes.resize(end + (2 * siblings.len()).max(1), Node::default());
             self.nodes[parent].first_child = end as u32;
         }
-        let (child, world) = (self.nodes[parent].children().end, self.world_count);
-        self.nodes[child] = Node { keys, world: world as u32, ..Node::default() };
+        let child = self.nodes[parent].children().end;
+        self.nodes[child] = Node { keys, world: self.worlds.put(world), ..Node::default() };
         self.nodes[parent].child_count += 1;
-        self.world_count += 1;
-
-        let source = self.nodes[parent].world as usize;
-        match self.worlds.split_at_mut(world) {
-            (used, [spare, ..]) => spare.clone_from(&used[source]),
-            _ => self.worlds.push(self.worlds[source].clone()),
-        }
-        (child, &mut self.worlds[world])
+        child
     }
 
     #[inline]
@@ -188,7 +182,7 @@ impl Tree {
         children.sort_by(|&a, &b| self.compare(a, b));
         let line = |child| {
             let nodes = once(ROOT).chain(successors(Some(child), |&node| self.best_child(node)));
-            nodes.map(|node| &self.world(node).mario).map(|mario| [mario.x, mario.y]).collect()
+            nodes.map(|node| self.mario(node)).map(|mario| [mario.x, mario.y]).collect()
         };
         children.into_iter().rev().map(line).collect()
     }
@@ -207,9 +201,10 @@ mod tests {
     /// A root with room for three children, and a child for each list of rewards.
     fn tree(variant: &str, rewards: &[&[f32]]) -> Tree {
         let mut tree = Tree::new(&Settings::of(variant), ACTIONS.len());
-        tree.plant(&World::start(&Level::generate(&Options::new(Edition::Y2009))));
+        let world = World::start(&Level::generate(&Options::new(Edition::Y2009)));
+        tree.plant(&world);
         for (keys, rewards) in ACTIONS.into_iter().zip(rewards) {
-            let (child, _) = tree.add_child(ROOT, keys);
+            let child = tree.add_child(ROOT, keys, &world);
             tree.node_mut(child).is_doomed = rewards[0] == 0.0;
             for &reward in *rewards {
                 [ROOT, child].into_iter().for_each(|node| tree.record(node, reward));

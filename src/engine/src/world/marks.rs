@@ -1,8 +1,10 @@
 use smallvec::SmallVec;
 
+pub(super) const INLINE_WORDS: usize = 16;
+
 /// One bit for each thing that can happen to a level's cells. It is only as long as its last set bit needs.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Marks(SmallVec<[u64; 16]>);
+pub(crate) struct Marks(SmallVec<[u64; INLINE_WORDS]>);
 
 impl Marks {
     #[inline]
@@ -32,17 +34,22 @@ impl Marks {
     pub fn clear(&mut self) {
         self.0.clear();
     }
+
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    #[inline]
+    pub fn overwrite(&mut self, words: &[u64]) {
+        self.0.clear();
+        self.0.extend_from_slice(words);
+    }
 }
 
 impl Clone for Marks {
     #[inline]
     fn clone(&self) -> Self {
         Self(SmallVec::from_slice(&self.0))
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clear();
-        self.0.extend_from_slice(&source.0);
     }
 }

@@ -7,6 +7,7 @@ mod bump;
 mod contact;
 mod mario;
 mod marks;
+mod shelf;
 mod sine;
 mod spawn;
 mod sprite;
@@ -19,6 +20,7 @@ use smallvec::SmallVec;
 use body::Terrain;
 pub use mario::{Mario, RUNNING_PUSH, Size};
 pub(crate) use marks::Marks;
+pub use shelf::Shelf;
 pub use sprite::{Grip, Life, Sprite};
 use tick::Tick;
 pub use update::{WALKING_PACE, wave_phase};
@@ -191,14 +193,7 @@ impl Clone for World {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { mario, sprites, counters, status, ticks, clock, age, out_of_reach, spawn_window, marks } =
-            source;
-        (self.mario, self.counters, self.status, self.ticks) = (*mario, *counters, *status, *ticks);
-        (self.clock, self.age, self.out_of_reach, self.spawn_window) =
-            (*clock, *age, *out_of_reach, *spawn_window);
-        self.sprites.clear();
-        self.sprites.extend_from_slice(sprites);
-        self.marks.clone_from(marks);
+        self.overwrite(&source.core(), &source.sprites, source.marks.words());
     }
 }
 
