@@ -68,7 +68,7 @@ fn an_answer_in_time_survives_a_frozen_daemon() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(not(feature = "portable"))]
 fn a_late_answer_is_not_saved_by_a_frozen_daemon() {
     let daemon = Daemon::start(FORFEIT);
     let mut wire = daemon.json();

@@ -139,7 +139,7 @@ struct Listener(Arc<Mutex<Heard>>);
 impl Listener {
     fn game(&self) -> Assignment {
         let level = Arc::new(build_level(Edition::Y2011, "-lf on -tl 10", None).unwrap());
-        Assignment { contest: true, noise: Some(Noise::new(0.3, 1)), ..Assignment::new(level) }
+        Assignment { contest: true, noise: Some(Noise::new(0.3, [1; 32])), ..Assignment::new(level) }
     }
 
     fn serve(&self) -> (Runtime, SocketAddr) {
@@ -154,9 +154,9 @@ fn serve<H: Host>(
     new_host: impl FnMut(SocketAddr) -> H + Send + 'static,
 ) -> (Runtime, SocketAddr) {
     let runtime = Runtime::new().unwrap();
-    let listener = runtime.block_on(async { mariod_daemon::bind(([127, 0, 0, 1], 0).into()) }).unwrap();
+    let listener = runtime.block_on(async { mariod_system::bind(([127, 0, 0, 1], 0).into()) }).unwrap();
     let address = listener.local_addr().unwrap();
-    let limits = Limits { connections: 8, ready_timeout: Duration::from_secs(60), idle_timeout };
+    let limits = Limits { ready_timeout: Duration::from_secs(60), idle_timeout, ..Limits::default() };
     runtime.spawn(
         async move { mariod_daemon::serve(&listener, limits, new_host, std::future::pending()).await },
     );

@@ -17,6 +17,8 @@ fn beyond_loopback_a_daemon_needs_tokens_or_to_be_told_to_be_open() {
     assert_refused(&["serve", "--listen", "0.0.0.0:0"], "--tokens");
     assert_refused(&["serve", "--listen", "127.0.0.1:0", "--web", "0.0.0.0:0"], "--open");
     assert_refused(&["compete", "--suite", "quick", "--agent", "forward", "--listen", "0.0.0.0:0"], "--open");
+    assert_refused(&["check", "true", "--listen", "0.0.0.0:0"], "--open");
+    assert_refused(&["debug", "game.json", "--listen", "0.0.0.0:0"], "--open");
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::{
     net::{SocketAddr, TcpStream},
     path::Path,
     process::{Child, Command, Output, Stdio},
+    sync::mpsc::{Receiver, sync_channel},
+    thread,
     time::Duration,
 };
 
@@ -53,16 +55,64 @@ pub fn signal(process: &Child, signal: Signal) {
 pub struct Daemon {
     pub process: Child,
     pub address: SocketAddr,
+    /// Lines are dropped while nobody looks at them.
+    log: Receiver<String>,
 }
 
 impl Daemon {
     pub fn start(flags: &str) -> Self {
-        let mut command = Command::new(BINARY);
+        Self::spawn(&mut Command::new(BINARY), flags)
+    }
+
+    /// The same after some commands of the shell, such as `ulimit`.
+    pub fn after(setup: &str, flags: &str) -> Self {
+        Self::spawn(Command::new("sh").args(["-c", &format!("{setup}\nexec \"$@\""), "sh", BINARY]), flags)
+    }
+
+    fn spawn(command: &mut Command, flags: &str) -> Self {
         command.args(["serve", "--listen", "127.0.0.1:0", "--no-store"]).args(flags.split_whitespace());
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut daemon = Self::watch(command);
+        daemon.learn_address();
+        daemon
+    }
+
+    /// Any subcommand, whose address is not known yet.
+    pub fn watch(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (lines, (sender, log)) =
+            (BufReader::new(process.stderr.take().unwrap()).lines(), sync_channel(1000));
+        thread::spawn(move || lines.map_while(Result::ok).for_each(|line| _ = sender.try_send(line)));
+        Self { process, address: ([127, 0, 0, 1], 0).into(), log }
+    }
+
+    pub fn learn_address(&mut self) {
         let mut line = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        Self { process, address: line.strip_prefix("listening on ").unwrap().trim().parse().unwrap() }
+        BufReader::new(self.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        self.address = line.strip_prefix("listening on ").unwrap().trim().parse().unwrap();
+    }
+
+    /// What it has written to standard error since the last call, up to a line with `text`.
+    pub fn wait_for_log(&mut self, text: &str) -> String {
+        let mut log = String::new();
+        while !log.contains(text) {
+            log += "\n";
+            log += &self.log.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {text:?} in {log}"));
+        }
+        log
+    }
+
+    /// Where its web pages are, and what it wrote before it named them.
+    pub fn wait_for_pages(&mut self) -> (SocketAddr, String) {
+        let log = self.wait_for_log("pages at");
+        (log.trim_end_matches('/').rsplit('/').next().unwrap().parse().unwrap(), log)
+    }
+
+    /// A size in its `/proc` status, such as `VmRSS`.
+    #[allow(dead_code)]
+    pub fn megabytes(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+        (line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1.024).round() / 1000.0
     }
 
     pub fn signal(&self, which: Signal) {
@@ -78,9 +128,7 @@ impl Daemon {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         prepare(&socket);
         socket.connect(&self.address.into()).unwrap();
-        socket.set_tcp_nodelay(true).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
-        let (mut wire, mut greeting) = (Wire(BufReader::new(socket.into())), [0; 20]);
+        let (mut wire, mut greeting) = (Wire::from(TcpStream::from(socket)), [0; 20]);
         wire.0.read_exact(&mut greeting).unwrap();
         assert_eq!(&greeting, b"Server: Hi! Welcome.");
         wire
@@ -106,6 +154,14 @@ impl Drop for Daemon {
 
 pub struct Wire(pub BufReader<TcpStream>);
 
+impl From<TcpStream> for Wire {
+    fn from(stream: TcpStream) -> Self {
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Self(BufReader::new(stream))
+    }
+}
+
 impl Wire {
     pub fn into_json(mut self) -> Self {
         self.send("MARIOD 1 json\n");
@@ -122,6 +178,13 @@ impl Wire {
         let bytes = self.0.fill_buf().unwrap().to_vec();
         self.0.consume(bytes.len());
         String::from_utf8(bytes).unwrap()
+    }
+
+    /// All that comes until the connection ends.
+    pub fn rest(&mut self) -> String {
+        let mut bytes = Vec::new();
+        let _ = self.0.read_to_end(&mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     pub fn exchange(&mut self, line: &str) -> String {

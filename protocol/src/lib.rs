@@ -10,6 +10,7 @@ mod look_ahead;
 mod messages;
 mod observation;
 mod result;
+pub mod versioned;
 
 pub use batch::{
     Batch, Ending, Gain, MAX_BATCH_GAMES, MAX_BATCH_GRID_CELLS, MAX_BATCH_REPEAT, Restart, SeedRange, State,

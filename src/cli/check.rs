@@ -35,6 +35,8 @@ pub struct Args {
     #[arg(long, default_value = "127.0.0.1:0", value_parser = args::resolve, value_name = "ADDR")]
     listen: SocketAddr,
     #[command(flatten)]
+    open: args::OpenArgs,
+    #[command(flatten)]
     confinement: ConfinementArgs,
     #[command(flatten)]
     suite: SuiteArgs,
@@ -97,6 +99,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
 impl Args {
     fn contest(&self) -> anyhow::Result<Contest> {
+        self.open.allow(self.listen, "play as the entrant")?;
         let (entrant, sandbox) = match Path::new(&self.entrant) {
             folder if folder.is_dir() => (file::read_hand_in(folder)?, self.confinement.sandbox(&[])?),
             _ => (Entrant::shell("entrant", &self.entrant), None),

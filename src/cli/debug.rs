@@ -7,8 +7,7 @@ use mariod_protocol::DEFAULT_ADDRESS;
 use crate::{args, output, runtime, serve};
 
 /// An agent may sit at a breakpoint before it has said hello.
-const LIMITS: Limits =
-    Limits { connections: 64, ready_timeout: Duration::from_secs(24 * 3600), idle_timeout: None };
+const READY_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,10 +16,13 @@ pub struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, default_value = DEFAULT_ADDRESS, value_parser = args::resolve, value_name = "ADDR")]
     listen: SocketAddr,
+    #[command(flatten)]
+    open: args::OpenArgs,
 }
 
 #[tokio::main]
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    args.open.allow(args.listen, "play its level")?;
     let replay = Arc::new(Replay::read(&args.replay)?);
     let interruption = runtime::interruption()?;
     let listener = serve::listen(args.listen)?;
@@ -29,6 +31,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         replay.result.ticks,
         output::describe_result(&replay.result)
     );
-    mariod_daemon::serve(&listener, LIMITS, |_| Rematch(replay.clone()), interruption).await;
+    let limits = Limits { ready_timeout: READY_TIMEOUT, ..Limits::default() };
+    mariod_daemon::serve(&listener, limits, |_| Rematch(replay.clone()), interruption).await;
     Ok(())
 }

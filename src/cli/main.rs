@@ -21,7 +21,6 @@ mod trace;
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
-use mariod_contest::entrant;
 
 /// The Mario AI benchmark, served over TCP under a fair 42 ms clock.
 #[derive(Parser)]
@@ -85,7 +84,7 @@ enum Command {
     Completions(manual::CompletionsArgs),
     /// Write the man pages
     Man(manual::ManArgs),
-    #[command(name = entrant::SUPERVISOR, hide = true)]
+    #[command(name = mariod_system::SUPERVISOR, hide = true)]
     Supervise,
 }
 
@@ -105,7 +104,7 @@ fn main() -> ExitCode {
         Command::Merge(args) => stored::merge(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
-        Command::Supervise => entrant::supervise().map_err(Into::into),
+        Command::Supervise => mariod_system::supervise().map_err(Into::into),
         Command::Agent(args) => agent::run(args),
         Command::Draw(args) => draw::run(args),
         Command::Evolve(args) => evolve::run(args),

@@ -6,7 +6,6 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Context;
 use bytesize::ByteSize;
 use mariod_contest::{Store, live::Live, store::CasualRecorder};
 use mariod_daemon::{Limits, OpenHost, WatcherSource};
@@ -65,6 +64,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (store, live) = (store.or_else(|| args.web.is_on().then(Store::in_memory)), Live::default());
     let pages = store.as_ref().map(|store| args.web.start(store, &live, &args.open)).transpose()?.flatten();
     let recorder = store.map(|store| CasualRecorder::start(store, keep.0));
+    let limits = Limits { idle_timeout: args.idle_timeout, ..args.daemon.limits() };
     let listener = listen(args.listen)?;
     tracing::info!("clock: {}", clock.map_or("untimed".into(), |clock| clock.to_string()));
 
@@ -82,7 +82,6 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             () = runtime::end_of_input(), if args.until_stdin_closes => {}
         }
     };
-    let limits = Limits { idle_timeout: args.idle_timeout, ..args.daemon.limits() };
     mariod_daemon::serve(&listener, limits, new_host, stop).await;
     tracing::info!("stopped");
     Ok(())
@@ -90,7 +89,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
 /// Binds, and says where as the first line of standard output.
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    let listener = mariod_daemon::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+    let listener = mariod_system::bind(address)?;
     writeln!(io::stdout(), "listening on {}", listener.local_addr()?)?;
     Ok(listener)
 }

@@ -2,6 +2,7 @@
 
 mod class;
 mod entrants;
+mod faults;
 mod files;
 mod learning;
 mod manual;
@@ -14,7 +15,6 @@ use std::{
     net::{SocketAddr, TcpStream},
     path::{Path, PathBuf},
     process::{Child, ChildStderr, Command, Output, Stdio},
-    time::Duration,
 };
 
 use serde_json::Value;
@@ -127,9 +127,7 @@ impl Drop for Running {
 
 /// A connection that has sent its first line.
 fn open(address: SocketAddr, first_line: &str) -> Wire {
-    let stream = TcpStream::connect(address).unwrap();
-    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-    let mut wire = Wire(BufReader::new(stream));
+    let mut wire = Wire::from(TcpStream::connect(address).unwrap());
     assert_eq!(wire.read(), "Server: Hi! Welcome.");
     wire.send(first_line);
     wire

@@ -63,6 +63,20 @@ fn twenty_kills_or_four_shards_give_the_results_of_an_unbroken_run() {
 }
 
 #[test]
+fn shards_find_the_store_that_their_contest_file_names() {
+    let desk = Desk::new();
+    desk.write(
+        "c.toml",
+        "suite = 'quick'\nbudget = 'off'\nstore = 'kept.db'\n[[entrants]]\nagent = 'forward'",
+    );
+    for flags in ["--prepare", "--shard 1/2", "--shard 2/2"] {
+        desk.stdout(&format!("compete c.toml {flags}"));
+    }
+    let merged = desk.stdout("merge --store kept.db kept.shard-1-of-2.db kept.shard-2-of-2.db");
+    assert!(merged.contains("6/6 games, finished"), "{merged}");
+}
+
+#[test]
 fn runs_that_differ_are_never_mixed() {
     let desk = Desk::new();
     let run = "compete --suite quick --levels 2 --budget off --agent forward";

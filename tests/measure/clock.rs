@@ -61,7 +61,7 @@ fn answer(
 
 fn measure(condition: Condition, delay: Duration) -> Count {
     let daemon = Daemon::start("--late forfeit --first-budget 1ms");
-    let (barrier, is_done) = (Barrier::new(CLIENTS + 1), AtomicBool::new(false));
+    let (barrier, is_done) = (&Barrier::new(CLIENTS + 1), AtomicBool::new(false));
     let answers = thread::scope(|scope| {
         for _ in
             (0..2 * thread::available_parallelism().unwrap().get()).filter(|_| condition == Condition::Busy)
@@ -72,15 +72,15 @@ fn measure(condition: Condition, delay: Duration) -> Count {
                 }
             });
         }
-        let client = || {
-            let mut wire = daemon.json();
+        let client = move |mut wire: support::Wire| {
             let round = |_| {
                 barrier.wait();
                 answer(&mut wire, delay, || _ = (condition == Condition::Frozen).then(|| barrier.wait()))
             };
             (0..ROUNDS).map(round).collect::<Vec<_>>()
         };
-        let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(client)).collect();
+        let clients: Vec<_> =
+            (0..CLIENTS).map(|_| daemon.json()).map(|wire| scope.spawn(move || client(wire))).collect();
         for _ in 0..ROUNDS {
             barrier.wait();
             if condition == Condition::Frozen {

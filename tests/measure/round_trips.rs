@@ -94,8 +94,9 @@ fn main() {
     for (placing, client_core) in [("different cores", 1), ("one core", 0)] {
         for flags in ["", "--budget off"] {
             pin_to(0);
+            let store = tempfile::NamedTempFile::new().unwrap();
             let start = Instant::now();
-            let daemon = Daemon::start(flags);
+            let daemon = Daemon::start(&format!("{flags} --store {}", store.path().display()));
             let (start_up, process) = (start.elapsed(), format!("/proc/{}", daemon.process.id()));
             let tasks = format!("{process}/task");
             let threads = move || fs::read_dir(&tasks).unwrap().map(|task| task.unwrap().path()).collect();
@@ -105,15 +106,14 @@ fn main() {
 
             let [(rate, cpu), (bare_rate, bare_cpu)] =
                 peers.each_mut().map(|peer| (median(&mut peer.rates), median(&mut peer.cpu_micros)));
-            let status = fs::read_to_string(format!("{process}/status")).unwrap();
-            let memory = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim();
+            let memory = daemon.megabytes("VmHWM");
             println!("{placing}, {}:", if flags.is_empty() { "timed" } else { "untimed" });
             println!(
                 "  {rate:.0} round trips a second, {:.0}% of the bare {bare_rate:.0}",
                 100.0 * rate / bare_rate
             );
             println!("  {cpu:.1} µs of server CPU each, {:.2} times the bare {bare_cpu:.1}", cpu / bare_cpu);
-            println!("  peak memory {memory}; listening after {start_up:.1?}");
+            println!("  peak memory {memory} MB; listening after {start_up:.1?}");
         }
     }
 }

@@ -7,7 +7,6 @@ mod http;
 mod requests;
 
 use std::{
-    io::{BufRead, BufReader},
     net::SocketAddr,
     path::Path,
     process::{Command, Stdio},
@@ -33,23 +32,16 @@ struct Site {
 impl Site {
     fn serve(folder: &Path) -> Self {
         let mut site = Self::start(folder, &["serve", "--listen", "127.0.0.1:0", "--budget", "off"]);
-        let mut line = String::new();
-        BufReader::new(site.daemon.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        site.daemon.address = line.strip_prefix("listening on ").unwrap().trim().parse().unwrap();
+        site.daemon.learn_address();
         site
     }
 
     fn start(folder: &Path, arguments: &[&str]) -> Self {
         let mut command = Command::new(BINARY);
         command.args(arguments).args(["--web", "0"]).current_dir(folder).stdin(Stdio::null());
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (mut log, mut preamble) = (BufReader::new(process.stderr.take().unwrap()), String::new());
-        while !preamble.contains("pages at") {
-            assert_ne!(log.read_line(&mut preamble).unwrap(), 0, "{preamble}");
-        }
-        thread::spawn(move || log.lines().count());
-        let pages = preamble.trim_end().trim_end_matches('/').rsplit("//").next().unwrap().parse().unwrap();
-        Self { daemon: Daemon { process, address: pages }, pages, preamble }
+        let mut daemon = Daemon::watch(&mut command);
+        let (pages, preamble) = daemon.wait_for_pages();
+        Self { daemon, pages, preamble }
     }
 
     fn url(&self, path: &str) -> String {

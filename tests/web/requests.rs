@@ -1,9 +1,11 @@
 //! Who is answered, and what is refused.
 
+use std::net::TcpStream;
+
 use serde_json::json;
 
 use super::{Site, http};
-use crate::support::assert_refused;
+use crate::support::{Daemon, assert_refused};
 
 #[test]
 fn only_the_pages_themselves_are_answered() {
@@ -53,6 +55,16 @@ fn bad_requests_are_refused_with_their_cause() {
         &["serve", "--listen", "127.0.0.1:0", "--web", &site.pages.to_string()],
         "cannot serve the web pages",
     );
+}
+
+#[test]
+fn browsers_that_never_ask_cannot_use_up_the_daemon_s_descriptors() {
+    let mut daemon = Daemon::after("ulimit -n 300", "--web 0");
+    let (pages, _) = daemon.wait_for_pages();
+    let silent: Vec<_> = (0..350).map(|_| TcpStream::connect(pages).unwrap()).collect();
+    assert_eq!(daemon.json().play(json!({}))["tick"], 1);
+    drop(silent);
+    assert_eq!(http::send(pages, "GET", "/health", &[], None).status, 200);
 }
 
 #[test]

@@ -7,12 +7,15 @@ use std::{
     time::Duration,
 };
 
+use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mariod_daemon::Limits;
 use mariod_protocol::{Clock, Late};
 
 const SHORTEST: Duration = Duration::from_millis(1);
 const LONGEST: Duration = Duration::from_secs(3600);
+/// Descriptors that agents must leave to the pages, the store and the rest.
+const SPARE_DESCRIPTORS: usize = mariod_web::MOST_CONNECTIONS + 64;
 
 #[derive(Clone, Copy)]
 struct Budget(Option<Duration>);
@@ -38,6 +41,9 @@ pub struct DaemonArgs {
     /// Connections that may be open at once
     #[arg(long, default_value = "4096", value_name = "N")]
     max_connections: NonZeroUsize,
+    /// The memory that connections may hold together, for large messages, levels and saved states
+    #[arg(long, default_value = "2GiB", value_parser = super::size, value_name = "SIZE")]
+    max_memory: ByteSize,
 }
 
 impl DaemonArgs {
@@ -56,9 +62,19 @@ impl DaemonArgs {
         }))
     }
 
+    /// It raises the process's limit of open files as far as they need.
     pub fn limits(&self) -> Limits {
+        let wanted = self.max_connections.get().saturating_add(SPARE_DESCRIPTORS);
+        let granted = rlimit::increase_nofile_limit(wanted as u64).map_or(wanted, |limit| limit as usize);
+        let connections = self.max_connections.get().min(granted - SPARE_DESCRIPTORS.min(granted / 2));
+        if connections < self.max_connections.get() {
+            tracing::info!(
+                "the system allows {granted} open files, which leaves room for {connections} connections"
+            );
+        }
         Limits {
-            connections: self.max_connections.into(),
+            connections,
+            memory: self.max_memory.0.try_into().unwrap_or(usize::MAX),
             ready_timeout: self.ready_timeout,
             idle_timeout: None,
         }

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::Parser;
-use mariod_contest::{
-    Entrant,
-    entrant::{Allowance, Sandbox},
-};
+use mariod_contest::{Entrant, entrant::Sandbox};
+use mariod_system::Allowance;
 
 use crate::agent::BuiltIn;
 
@@ -79,7 +77,7 @@ impl ConfinementArgs {
         Allowance { memory: self.memory.0, processes: self.processes as usize }
     }
 
-    /// `None` if the entrants are trusted, or bubblewrap is not installed.
+    /// `None` if the entrants are trusted, or there is no bubblewrap.
     pub fn sandbox(&self, private: &[PathBuf]) -> anyhow::Result<Option<Sandbox>> {
         if self.trusted {
             return Ok(None);

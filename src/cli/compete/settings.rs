@@ -12,7 +12,7 @@ use mariod_contest::{
 use crate::Cli;
 
 /// Settings whose values are relative to the file.
-const PATHS: [&str; 5] = ["suite", "level-file", "store", "share", "out"];
+const PATHS: [&str; 4] = ["suite", "level-file", "share", "out"];
 /// Flags that are about one run of a contest.
 const NOT_SETTINGS: [&str; 7] = ["agent", "again", "resume", "prepare", "shard", "json", "help"];
 

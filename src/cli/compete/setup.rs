@@ -35,7 +35,7 @@ pub fn contest(args: &Args, file: Option<&ContestFile>, quota: Option<Quota>) ->
 
     let store = args.store.open(&default_store(args, file))?.unwrap_or_else(Store::in_memory);
     if let Some(file) = file.filter(|_| entrants.iter().any(|entrant| entrant.program().is_some())) {
-        let stores = store.path().map(Path::to_owned).into_iter().chain([file.path.with_extension("db")]);
+        let stores = store.path().map(Path::to_owned).into_iter().chain([file.store.clone()]);
         let private =
             stores.chain(level_files).chain([file.path.clone()]).filter_map(|path| path.canonicalize().ok());
         venue.sandbox = sandbox(args, &entrants, private.collect())?;
@@ -123,15 +123,17 @@ fn sandbox(args: &Args, entrants: &[Entrant], mut private: Vec<PathBuf>) -> anyh
         .confinement
         .sandbox(&private)
         .map_err(|error| anyhow::anyhow!("{error}. Without a sandbox, {advice}"))?;
-    sandbox.with_context(|| format!("bubblewrap (bwrap) is not installed. Without it, {advice}")).map(Some)
+    sandbox
+        .with_context(|| format!("the sandbox needs Linux and bubblewrap (bwrap). Without it, {advice}"))
+        .map(Some)
 }
 
 fn default_store(args: &Args, file: Option<&ContestFile>) -> PathBuf {
     match (file, args.shard) {
         (None, _) => args::DEFAULT_STORE.into(),
-        (Some(file), None) => file.path.with_extension("db"),
+        (Some(file), None) => file.store.clone(),
         (Some(file), Some(shard)) => {
-            file.path.with_extension(format!("shard-{}-of-{}.db", shard.number, shard.count))
+            file.store.with_extension(format!("shard-{}-of-{}.db", shard.number, shard.count))
         }
     }
 }
@@ -145,13 +147,13 @@ fn enter(
     // All shards need the same secret, and must not build in the same folders at once.
     if let Some(file) = file.filter(|_| args.shard.is_some()) {
         ensure!(!args.again, "a contest file's shards start again after `--prepare --again`");
-        let path = file.path.with_extension("db");
+        let path = &file.store;
         let unprepared = || {
             format!(
                 "{path:?} does not hold this contest; run the same command with --prepare, and without --shard and --store"
             )
         };
-        let prepared = Store::open(&path).with_context(unprepared)?;
+        let prepared = Store::open(path).with_context(unprepared)?;
         return Ok(store.adopt(&prepared, &prepared.open_contest(terms)?.with_context(unprepared)?)?);
     }
     // A plain command may be run again after its agent has been edited, which must not mix the two.

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use clap::value_parser;
-use mariod_contest::{Contest, Shard, Store, Venue, files, store::Rerun, suite::Suite};
+use mariod_contest::{Contest, Shard, Store, Venue, describe_losses, files, store::Rerun, suite::Suite};
 use mariod_lab::monte_mario::{self, Conditions, Finding, Marking, Player, Table};
 
 use crate::{
@@ -150,7 +150,6 @@ fn print_table(table: &Table, findings: &[Finding], ticks: u64) -> io::Result<()
         ("losses", false),
     ];
     let cells = |finding: &Finding| {
-        let losses: Vec<_> = finding.losses.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
         vec![
             finding.row.clone(),
             format!("{:.0}", finding.distance),
@@ -160,7 +159,7 @@ fn print_table(table: &Table, findings: &[Finding], ticks: u64) -> io::Result<()
             finding.time_left.map_or("-".into(), |seconds| format!("{seconds:.0}")),
             finding.published.time_left.map_or("-".into(), |seconds| seconds.to_string()),
             finding.wins.to_string(),
-            losses.join(", "),
+            describe_losses(&finding.losses),
         ]
     };
     let Table { number, title, .. } = table;

@@ -23,6 +23,8 @@ pub struct ContestFile {
     pub path: PathBuf,
     pub title: String,
     pub is_secret: bool,
+    /// Where its games are stored, and where its shards find it prepared.
+    pub store: PathBuf,
     pub entrants: Vec<Entrant>,
     /// All other keys, which are the long flags of the command line.
     pub settings: Vec<(String, Setting)>,
@@ -40,6 +42,7 @@ struct Text {
     _version: Option<u32>,
     title: Option<String>,
     secret: Option<bool>,
+    store: Option<PathBuf>,
     #[serde(alias = "hand_ins")]
     hand_ins: Option<Listed>,
     #[serde(default)]
@@ -101,6 +104,7 @@ impl ContestFile {
         Ok(Self {
             title: text.title.unwrap_or_else(|| path.file_stem().unwrap_or(name).to_string_lossy().into()),
             is_secret: text.secret.unwrap_or(true),
+            store: text.store.map_or_else(|| base.join(name).with_extension("db"), |store| base.join(store)),
             entrants,
             settings: text.settings.into_iter().map(setting).collect::<Result<_, _>>()?,
             path: base.join(name),

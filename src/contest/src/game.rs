@@ -1,10 +1,11 @@
 //! What is known of a finished game.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use mariod_daemon::Recording;
 use mariod_engine::{Keys, Level, World};
 use mariod_protocol::{GameResult, GridSpec, Outcome};
+use mariod_system::Excess;
 use serde::{Deserialize, Serialize};
 
 /// Why a game was lost, more exactly than its outcome says.
@@ -50,6 +51,16 @@ impl Cause {
     }
 }
 
+impl From<Excess> for Cause {
+    fn from(excess: Excess) -> Self {
+        match excess {
+            Excess::Memory => Self::Memory,
+            Excess::Processes => Self::Processes,
+            Excess::Output => Self::Output,
+        }
+    }
+}
+
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -71,6 +82,11 @@ impl fmt::Display for Cause {
             Self::LearningTime => "learned too long",
         })
     }
+}
+
+/// "3 fell, 1 late"
+pub fn describe_losses(losses: &BTreeMap<Cause, usize>) -> String {
+    losses.iter().map(|(cause, count)| format!("{count} {cause}")).collect::<Vec<_>>().join(", ")
 }
 
 /// How a game ended: all that rankings need.

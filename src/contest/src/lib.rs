@@ -18,7 +18,7 @@ pub mod suite;
 mod terms;
 
 pub use entrant::Entrant;
-pub use game::{Cause, Evidence, GameRecord, Practice, Printed, Verdict};
+pub use game::{Cause, Evidence, GameRecord, Practice, Printed, Verdict, describe_losses};
 pub use rematch::Rematch;
 pub use replay::Replay;
 pub use run::{Contest, Shard, Venue};

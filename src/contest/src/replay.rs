@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use mariod_daemon::Assignment;
 use mariod_engine::{Keys, World};
-use mariod_protocol::{GameResult, Outcome};
+use mariod_protocol::{GameResult, Outcome, versioned::Format};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     suite::LevelSpec,
 };
 
-const VERSION: u32 = 1;
+const FORMAT: Format = Format { kind: "replay", version: 1 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
@@ -27,13 +27,6 @@ pub struct Replay {
     pub result: GameResult,
     /// Shows changes that playing the keys again would not.
     pub(crate) checksum: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    mariod_replay: u32,
-    #[serde(flatten)]
-    content: T,
 }
 
 impl Replay {
@@ -58,23 +51,14 @@ impl Replay {
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Anything {}
-
-        let unreadable = |error| format!("it is not a replay file: {error}");
-        let version = serde_json::from_str::<Versioned<Anything>>(text).map_err(unreadable)?.mariod_replay;
-        if version != VERSION {
-            return Err(format!("the file is in replay format {version}, and this mariod reads {VERSION}"));
-        }
-        let replay: Self = serde_json::from_str(text).map_err(unreadable)?;
+        let replay: Self = FORMAT.read(text)?;
         replay.level.try_build().map_err(|refusal| refusal.message)?;
         Ok(replay)
     }
 
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        let file = Versioned { mariod_replay: VERSION, content: self };
-        serde_json::to_string_pretty(&file).expect("plain data") + "\n"
+        serde_json::to_string_pretty(&FORMAT.stamp(self)).expect("plain data") + "\n"
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {

@@ -59,7 +59,7 @@ pub struct NoiseSpec {
 
 impl NoiseSpec {
     pub fn build(self) -> Noise {
-        Noise::with_key(self.probability, self.key)
+        Noise::new(self.probability, self.key)
     }
 }
 

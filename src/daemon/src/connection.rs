@@ -16,6 +16,7 @@ use crate::{
     Host, Limits,
     codec::{Close, Codec, Decoded},
     link::Link,
+    memory::Claim,
     session::{Reply, Session},
     window::Window,
     workers,
@@ -25,7 +26,6 @@ use crate::{
 const QUICK: Duration = Duration::from_micros(500);
 /// Waking a sleeping core takes longer than a small batch's step, so the next step is polled for this long.
 const POLLING: Duration = Duration::from_micros(100);
-const LINGER: Duration = Duration::from_secs(1);
 
 /// Why a connection ends.
 enum End {
@@ -57,6 +57,7 @@ struct Connection<H: Host> {
     hello_deadline: Instant,
     idle_since: Option<Instant>,
     limits: Limits,
+    claim: Claim,
 }
 
 /// Serves a client until either side ends the connection.
@@ -65,6 +66,7 @@ pub(crate) async fn run(
     peer: SocketAddr,
     host: impl Host,
     limits: Limits,
+    claim: Claim,
 ) -> io::Result<()> {
     let hello_deadline = Instant::now() + limits.ready_timeout;
     let mut connection = Connection {
@@ -80,6 +82,7 @@ pub(crate) async fn run(
         hello_deadline,
         idle_since: None,
         limits,
+        claim,
     };
     let Err(end) = connection.converse().await;
     let Connection { link, session, .. } = &mut connection;
@@ -97,8 +100,8 @@ pub(crate) async fn run(
         End::ByDaemon(_) => {
             let _ = connection.flush().await;
             // The host is done with the client, which may take its time to go.
-            drop(connection.session);
-            connection.link.linger(LINGER).await;
+            drop((connection.session, connection.output));
+            connection.link.linger().await;
             Ok(())
         }
     }
@@ -112,6 +115,7 @@ impl<H: Host> Connection<H> {
                 // A client that sends far ahead must not keep the others waiting.
                 tokio::task::coop::consume_budget().await;
             }
+            self.claim_memory()?;
             self.session.silence_until(self.link.quiet_since());
             let patience = self.check_patience()?;
             self.polls_until.take_if(|until| Instant::now() > *until);
@@ -182,6 +186,7 @@ impl<H: Host> Connection<H> {
                 is_aside
             }
         };
+        self.claim_memory()?;
         if is_aside {
             self.send_aside().await?;
             self.polls_until = (is_step && !workers::has_timed_games()).then(|| Instant::now() + POLLING);
@@ -194,6 +199,15 @@ impl<H: Host> Connection<H> {
         self.narrow_departure_if_slow(departure.latest);
         self.finish_sending(sent).await?;
         Ok(true)
+    }
+
+    /// If what the connection now holds is too much, the client is told so in place of any other reply.
+    fn claim_memory(&mut self) -> Result<(), End> {
+        let held = self.link.held_bytes() + self.output.capacity() + self.session.held_bytes();
+        self.claim.resize(held).map_err(|refusal| {
+            self.output = Vec::new();
+            End::ByDaemon(self.codec.close_with(refusal, &mut self.output))
+        })
     }
 
     async fn send_aside(&mut self) -> io::Result<()> {

@@ -90,6 +90,11 @@ pub trait Host: Send + 'static {
         Err(nothing_to_learn())
     }
 
+    /// About how much memory it keeps for this client.
+    fn held_bytes(&self) -> usize {
+        0
+    }
+
     /// Called for each reserved game, in order, with the keys that were applied if it is a contest's.
     fn practice_over(&mut self, _result: &GameResult, _keys: Vec<Keys>) {}
 }

@@ -10,13 +10,8 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// Games with the same `seed` have the same keys replaced in the same ticks.
-    pub fn new(probability: f64, seed: u64) -> Self {
-        Self { probability, random: ChaCha8Rng::seed_from_u64(seed) }
-    }
-
-    /// The same with a seed that cannot be guessed.
-    pub fn with_key(probability: f64, key: [u8; 32]) -> Self {
+    /// Games with the same `key` have the same keys replaced in the same ticks.
+    pub fn new(probability: f64, key: [u8; 32]) -> Self {
         Self { probability, random: ChaCha8Rng::from_seed(key) }
     }
 

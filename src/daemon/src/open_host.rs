@@ -8,6 +8,7 @@ use mariod_protocol::{Clock, Edition, GameResult, Lesson, Play, Refusal};
 use crate::{
     Assignment, Host, Recording, Watcher, build_level,
     limits::{forbidden, no_lesson},
+    memory::CELL_BYTES,
 };
 
 /// As in a contest, so that a learner can be tried out.
@@ -119,6 +120,12 @@ impl Host for OpenHost {
         let spent = || Refusal::quota_spent(games as usize, study.games_left);
         study.games_left = study.games_left.checked_sub(games).ok_or_else(spent)?;
         Ok(Assignment::new(study.level.clone()))
+    }
+
+    fn held_bytes(&self) -> usize {
+        let text = |wish: &Play| wish.options.len() + wish.level.as_ref().map_or(0, String::len);
+        let study = |study: &Study| text(&study.wish) + CELL_BYTES * study.level.layout().cell_count();
+        text(&self.wish) + self.study.as_ref().map_or(0, study)
     }
 
     fn game_over(&mut self, result: &GameResult, recording: Recording) {

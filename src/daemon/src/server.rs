@@ -1,37 +1,42 @@
 //! Accepting connections.
 
-use std::{io, net::SocketAddr, pin::pin, time::Duration};
+use std::{io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
+use mariod_protocol::hello;
 use tokio::{
-    net::{TcpListener, TcpSocket},
+    net::{TcpListener, TcpStream},
     task::JoinSet,
 };
 
-use crate::{Host, connection, link, metrics::OpenConnection};
+use crate::{
+    Host, connection,
+    link::Link,
+    memory::{Budget, Claim},
+    metrics::OpenConnection,
+};
 
-const BACKLOG: u32 = 4096;
 /// After a failed accept, as when descriptors have run out.
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+/// Clients beyond the limit that are being told so. Still further ones are closed without a word.
+const MOST_TURNED_AWAY: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Further connections are closed at once.
+    /// Further connections are turned away.
     pub connections: usize,
+    /// Bytes that the connections may hold together, beyond the little that each has for itself.
+    pub memory: usize,
     /// For a client to send its first line, and to take delivery of a message.
     pub ready_timeout: Duration,
     /// A connection is closed after this long without a running game, a saved state, a batch or a lesson.
     pub idle_timeout: Option<Duration>,
 }
 
-/// A listener for [`serve`].
-pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Windows this option would let two daemons share the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    // Each connection asks again, and reports a failure.
-    let _ = link::enable_stamps(&socket);
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
+/// For a listener with one agent.
+impl Default for Limits {
+    fn default() -> Self {
+        Self { connections: 64, memory: 2 << 30, ready_timeout: Duration::from_secs(10), idle_timeout: None }
+    }
 }
 
 /// Serves each client with a host from `new_host` until `shutdown` completes, and then closes them all.
@@ -42,36 +47,52 @@ pub async fn serve<H: Host>(
     mut new_host: impl FnMut(SocketAddr) -> H,
     shutdown: impl Future<Output = ()>,
 ) {
-    let (mut connections, mut shutdown) = (JoinSet::new(), pin!(shutdown));
+    let (mut connections, mut turned_away, mut shutdown) = (JoinSet::new(), JoinSet::new(), pin!(shutdown));
+    let budget = Arc::new(Budget::new(limits.memory));
     loop {
-        tokio::select! {
-                   biased;
-                   () = &mut shutdown => break,
-                   Some(ended) = connections.join_next() => {
-                       if let Err(error) = ended {
-                           tracing::error!(%error, "a connection failed");
-                       }
-                   }
-                   accepted = listener.accept() => match accepted {
-                       Ok((_, peer)) if connections.len() >= limits.connections => {
-                           tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
-                       }
-                       Ok((stream, peer)) => {
-                           let run = connection::run(stream, peer, new_host(peer), limits);
-                           connections.spawn(async move {
-        let _counted = OpenConnection::new();
-                               match run.await {
-                                   Ok(()) => tracing::debug!(%peer, "connection closed"),
-                                   Err(error) => tracing::info!(%peer, %error, "connection lost"),
-                               }
-                           });
-                       }
-                       Err(error) => {
-                           tracing::warn!(%error, "cannot accept a connection");
-                           tokio::time::sleep(ACCEPT_RETRY).await;
-                       }
-                   },
-               }
+        let accepted = tokio::select! {
+            biased;
+            () = &mut shutdown => break,
+            Some(_) = turned_away.join_next() => continue,
+            Some(ended) = connections.join_next() => {
+                if let Err(error) = ended {
+                    tracing::error!(%error, "a connection failed");
+                }
+                continue;
+            }
+            accepted = listener.accept() => accepted,
+        };
+        match accepted {
+            Ok((stream, peer)) if connections.len() < limits.connections => {
+                connections.spawn(attend(stream, peer, new_host(peer), limits, Claim::on(budget.clone())));
+            }
+            Ok((stream, peer)) => {
+                tracing::warn!(%peer, limit = limits.connections, "refusing a connection: too many are open");
+                if turned_away.len() < MOST_TURNED_AWAY {
+                    turned_away.spawn(turn_away(stream, limits.connections));
+                }
+            }
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(ACCEPT_RETRY).await;
+            }
+        }
     }
     connections.shutdown().await;
+}
+
+async fn attend(stream: TcpStream, peer: SocketAddr, host: impl Host, limits: Limits, claim: Claim) {
+    let _counted = OpenConnection::new();
+    match connection::run(stream, peer, host, limits, claim).await {
+        Ok(()) => tracing::debug!(%peer, "connection closed"),
+        Err(error) => tracing::info!(%peer, %error, "connection lost"),
+    }
+}
+
+async fn turn_away(stream: TcpStream, limit: usize) -> io::Result<()> {
+    let refusal = hello::refusal(&format!("the daemon has its limit of {limit} connections open"));
+    let mut link = Link::new(stream)?;
+    link.start_sending(&[hello::GREETING, refusal.as_bytes()].concat())?;
+    link.linger().await;
+    Ok(())
 }

@@ -9,7 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 static TIMED_GAMES: AtomicUsize = AtomicUsize::new(0);
 static ORDINARY: LazyLock<ThreadPool> = LazyLock::new(|| pool(|| {}));
-static HUMBLE: LazyLock<ThreadPool> = LazyLock::new(|| pool(lower_priority));
+/// A thread cannot take back a lowered priority, hence the two pools.
+static HUMBLE: LazyLock<ThreadPool> = LazyLock::new(|| pool(|| mariod_system::lower_priority(19)));
 
 /// Where a piece of work is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,14 +63,4 @@ fn pool(prepare_thread: fn()) -> ThreadPool {
     // Without a handler a panic would end the process, and not just the connection that waits for the work.
     let builder = ThreadPoolBuilder::new().start_handler(move |_| prepare_thread()).panic_handler(drop);
     builder.thread_name(|_| "untimed".into()).build().expect("threads can be started")
-}
-
-/// Only Linux gives each thread a niceness of its own. A thread cannot take it back, hence the two pools.
-#[allow(unsafe_code)]
-fn lower_priority() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the call takes no pointer, and changes nothing but this thread's scheduling.
-    unsafe {
-        libc::nice(19);
-    }
 }

@@ -12,6 +12,7 @@ mod overview;
 mod play;
 mod replays;
 mod reply;
+mod server;
 
 use std::{
     io,
@@ -26,9 +27,12 @@ use mariod_lab::evolution::breeding::Nursery;
 use tokio::runtime::{Builder, Runtime};
 
 use reply::Refusal;
+pub use server::MOST_CONNECTIONS;
 
 /// Requests that are worked on at once.
 const WORKERS: usize = 4;
+/// The daemon and the agents have the processor first.
+const NICENESS: i32 = 10;
 
 /// What the pages show.
 struct Site {
@@ -85,17 +89,16 @@ impl Pages {
             .worker_threads(1)
             .max_blocking_threads(WORKERS)
             .thread_name("pages")
-            .on_thread_start(give_way)
+            .on_thread_start(|| mariod_system::lower_priority(NICENESS))
             .enable_all()
             .build()?;
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
-        runtime.spawn(async move {
-            let served = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await };
-            if let Err(error) = served.await {
-                tracing::error!(%error, "the web pages have stopped");
-            }
-        });
+        let listener = {
+            let _inside = runtime.enter();
+            tokio::net::TcpListener::from_std(listener)?
+        };
+        runtime.spawn(server::serve(listener, routes));
         Ok(Self { address, runtime: Some(runtime) })
     }
 
@@ -108,16 +111,5 @@ impl Drop for Pages {
     fn drop(&mut self) {
         // Simply dropping a runtime inside another one would panic.
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
-    }
-}
-
-/// Lets the daemon and the agents have the processor before this thread. Only on Linux has a thread a priority
-/// of its own.
-#[allow(unsafe_code)]
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the call takes no pointers. If it fails, the priority stays as it was.
-    unsafe {
-        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
     }
 }

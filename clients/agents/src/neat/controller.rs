@@ -1,8 +1,9 @@
 //! A genome that can play, and its file.
 
+use mariod_protocol::versioned::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{Genome, OUTPUTS, View, versioned::Format};
+use super::{Genome, OUTPUTS, View};
 
 const FORMAT: Format = Format { kind: "genome", version: 1 };
 

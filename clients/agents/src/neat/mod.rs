@@ -11,7 +11,6 @@ mod mutation;
 mod network;
 mod population;
 mod senses;
-pub mod versioned;
 
 pub use agent::{Neat, OUTPUTS};
 pub use controller::Controller;

@@ -1,5 +1,6 @@
 """A daemon of one's own."""
 
+import importlib.metadata
 import os
 import shutil
 import subprocess
@@ -18,12 +19,12 @@ _LISTENING = "listening on "
 class Daemon:
     """`mariod serve` on a free port of this machine, keeping no record, with any further `flags`.
 
-    The program is the one that `MARIOD_BIN` names, or else `mariod` on the `PATH`. It ends when this object
-    is closed or collected, and with this process, however that ends.
+    The program is the one that `MARIOD_BIN` names, or the one that came in the package's wheel, or else `mariod`
+    on the `PATH`. It ends when this object is closed or collected, and with this process, however that ends.
     """
 
     def __init__(self, *flags: str) -> None:
-        name = os.environ.get("MARIOD_BIN") or "mariod"
+        name = os.environ.get("MARIOD_BIN") or _own_program() or "mariod"
         program = shutil.which(name)
         if program is None:
             raise DaemonError(f"the program {name!r} was not found. {_HOW_TO_GET_ONE}")
@@ -55,6 +56,13 @@ class Daemon:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _own_program() -> str | None:
+    """It is not on the `PATH` unless its environment has been activated."""
+    files = (file for package in importlib.metadata.distributions(name="mariod") for file in package.files or [])
+    programs = (shutil.which(str(file.locate())) for file in files if file.name in ("mariod", "mariod.exe"))
+    return next(programs, None)
 
 
 def _stop(process: subprocess.Popen[str], owner: int) -> None:

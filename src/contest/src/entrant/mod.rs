@@ -1,28 +1,19 @@
 //! Entrants, and the processes that run them.
 
 mod output;
+mod process;
 mod runtimes;
 mod sandbox;
 
-#[cfg(all(target_os = "linux", not(feature = "portable")))]
-#[path = "linux/mod.rs"]
-mod system;
-#[cfg(any(not(target_os = "linux"), feature = "portable"))]
-#[path = "portable.rs"]
-mod system;
+use std::{collections::BTreeMap, path::PathBuf};
 
-use std::{collections::BTreeMap, ffi::OsString, fmt, io, path::PathBuf, process::Command};
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Cause, secret::digest};
+use crate::secret::digest;
 pub(crate) use output::Output;
+pub(crate) use process::{Process, built_in_order};
 pub use sandbox::Sandbox;
-pub use system::supervise;
-pub(crate) use system::{Core, Process};
 
-/// The hidden subcommand of this program that calls [`supervise`].
-pub const SUPERVISOR: &str = "supervise";
 const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -97,90 +88,5 @@ impl Entrant {
             }
         }
         Ok(())
-    }
-}
-
-/// What all of an entrant's processes together may use.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Allowance {
-    /// Resident bytes.
-    pub memory: u64,
-    pub processes: usize,
-}
-
-impl Default for Allowance {
-    fn default() -> Self {
-        Self { memory: 2 << 30, processes: 64 }
-    }
-}
-
-/// A process to run, and how to confine it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Order {
-    pub command: Vec<OsString>,
-    pub folder: Option<OsString>,
-    pub env: BTreeMap<String, String>,
-    pub allowance: Allowance,
-    pub core: Option<usize>,
-    /// The command that goes before it to put it in a sandbox.
-    pub sandbox: Option<Vec<OsString>>,
-    /// The port to listen on inside the sandbox, whose network is its own.
-    pub private_port: Option<u16>,
-}
-
-impl Order {
-    pub fn built_in(words: &[String], folder: Option<&PathBuf>) -> io::Result<Self> {
-        let command =
-            [std::env::current_exe()?.into(), "agent".into()].into_iter().chain(words.iter().map(Into::into));
-        Ok(Self { command: command.collect(), folder: folder.map(Into::into), ..Self::default() })
-    }
-
-    /// One of `program`'s commands.
-    pub fn shell(program: &Program, command: &str) -> Self {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        // Python would otherwise keep what it prints until it exits, and lose it if it is killed.
-        let mut env = BTreeMap::from([("PYTHONUNBUFFERED".into(), "1".into())]);
-        env.extend(program.env.clone());
-        let (command, folder) =
-            (vec![shell.into(), flag.into(), command.into()], program.folder.clone().map(Into::into));
-        Self { command, folder, env, ..Self::default() }
-    }
-
-    fn to_command(&self) -> Command {
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).envs(&self.env).stdin(std::process::Stdio::null());
-        self.folder.iter().for_each(|folder| _ = command.current_dir(folder));
-        command
-    }
-}
-
-/// How a process ended.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Ending {
-    Exited {
-        succeeded: bool,
-        status: String,
-    },
-    /// The contest ended it.
-    Stopped,
-    NotStarted(String),
-    /// It went beyond a limit.
-    Exceeded(Cause, String),
-}
-
-impl Ending {
-    fn exited(status: std::process::ExitStatus) -> Self {
-        Self::Exited { succeeded: status.success(), status: status.to_string() }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exited { status, .. } => write!(f, "its process ended with {status}"),
-            Self::Stopped => f.write_str("it was stopped"),
-            Self::NotStarted(reason) => write!(f, "it could not be started: {reason}"),
-            Self::Exceeded(_, what) => f.write_str(what),
-        }
     }
 }

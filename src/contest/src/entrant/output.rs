@@ -8,13 +8,10 @@ use std::{
     },
 };
 
-use tokio::{
-    io::{AsyncRead, AsyncReadExt},
-    sync::Notify,
-};
+use mariod_system::{Ending, Excess};
+use tokio::sync::Notify;
 
-use super::Ending;
-use crate::{Cause, Printed};
+use crate::Printed;
 
 /// Bytes that are kept of each game's start, and as many of its end.
 const KEPT: usize = 8 << 10;
@@ -47,23 +44,16 @@ impl Output {
         Self { echo, ..Self::default() }
     }
 
-    pub async fn drain(&self, mut stream: impl AsyncRead + Unpin) {
-        let mut buffer = vec![0; 64 << 10];
-        while let Ok(length @ 1..) = stream.read(&mut buffer).await {
-            self.add(&buffer[..length]);
-        }
-    }
-
     /// Completes once too much has been printed.
     pub async fn flooded(&self) -> Ending {
         self.flood.notified().await;
         Ending::Exceeded(
-            Cause::Output,
+            Excess::Output,
             format!("it printed more than the limit of {} MiB in one game", FLOOD >> 20),
         )
     }
 
-    fn add(&self, bytes: &[u8]) {
+    pub fn add(&self, bytes: &[u8]) {
         let (tick, kept) = (self.tick.load(Relaxed), &mut *self.kept.lock().expect("no panic holds it"));
         let (start, end) = bytes.split_at(bytes.len().min(KEPT.saturating_sub(kept.total)));
         let end = &end[end.len().saturating_sub(KEPT)..];

@@ -46,9 +46,12 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// `None` if bubblewrap is not installed. Entrants can read `shared`, and nothing of `private`, which are
+    /// `None` without Linux and bubblewrap. Entrants can read `shared`, and nothing of `private`, which are
     /// files and folders by their canonical paths.
     pub fn new(shared: &[PathBuf], private: &[PathBuf]) -> Result<Option<Self>, String> {
+        if !mariod_system::CAN_CONFINE {
+            return Ok(None);
+        }
         let help = match Command::new(PROGRAM).arg("--help").output() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             help => help.map_err(|error| format!("cannot run bubblewrap: {error}"))?.stdout,
@@ -127,7 +130,7 @@ impl Sandbox {
         sandbox.add(has_network.then_some("--share-net"));
         folder.into_iter().for_each(|folder| sandbox.add([Path::new("--bind"), folder, folder]));
         sandbox.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp"]);
-        sandbox.add([OWN_PATH, super::SUPERVISOR]);
+        sandbox.add([OWN_PATH, mariod_system::SUPERVISOR]);
         sandbox.arguments
     }
 }

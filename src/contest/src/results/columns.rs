@@ -67,7 +67,7 @@ impl Report {
 }
 
 pub(super) fn losses(standing: &Standing) -> String {
-    standing.losses.iter().map(|(cause, count)| format!("{count} {cause}")).collect::<Vec<_>>().join(", ")
+    crate::describe_losses(&standing.losses)
 }
 
 pub(super) fn milliseconds(micros: u32) -> String {

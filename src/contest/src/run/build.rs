@@ -2,10 +2,12 @@
 
 use std::{io, sync::Arc};
 
+use mariod_system::{Ending, Order};
+
 use super::Contest;
 use crate::{
     Entrant,
-    entrant::{Ending, Kind, Order, Output, Process},
+    entrant::{Kind, Output, Process},
     store::Build,
 };
 
@@ -46,7 +48,7 @@ impl Contest {
             .as_ref()
             .map(|sandbox| sandbox.around(program.folder.as_deref(), venue.builds_have_network));
         let (order, output) = (
-            Order { allowance: venue.allowance, sandbox, ..Order::shell(program, command) },
+            Order { allowance: venue.allowance, sandbox, ..program.order(command) },
             Arc::<Output>::default(),
         );
         let ending =

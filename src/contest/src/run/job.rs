@@ -7,12 +7,13 @@ use std::{
 };
 
 use mariod_protocol::{ADDRESS_VARIABLE, Outcome};
+use mariod_system::{Core, Ending, Order, bind};
 use tokio::net::TcpListener;
 
 use super::{Contest, host::SeatHost, schedule::Schedule, seat::Seat};
 use crate::{
     Entrant,
-    entrant::{Core, Ending, Kind, Order, Output, Process},
+    entrant::{Kind, Output, Process, built_in_order},
 };
 
 /// Inside a sandbox every entrant has the port that classic clients know.
@@ -65,7 +66,8 @@ async fn run_process(
         // What it sent before it went is still to be played.
         let _ = tokio::time::timeout(venue.limits.ready_timeout, seat.deserted()).await;
     };
-    mariod_daemon::serve(&listener, venue.limits, |_| SeatHost::at(seat.clone()), supervision).await;
+    mariod_daemon::serve(&listener, contest.listener_limits(), |_| SeatHost::at(seat.clone()), supervision)
+        .await;
     Ok(seat.close(&ending))
 }
 
@@ -77,8 +79,8 @@ async fn start(
     output: &Arc<Output>,
 ) -> io::Result<(Process, TcpListener)> {
     let mut order = match (&entrant.kind, entrant.program()) {
-        (Kind::BuiltIn(words, folder), _) => Order::built_in(words, folder.as_ref())?,
-        (_, Some(program)) => Order::shell(program, &program.run),
+        (Kind::BuiltIn(words, folder), _) => built_in_order(words, folder.as_ref())?,
+        (_, Some(program)) => program.order(&program.run),
         _ => {
             return Err(io::Error::other(format!("{:?} has no command to run", entrant.name)));
         }
@@ -91,7 +93,7 @@ async fn start(
         })
     };
     let Some((sandbox, program)) = contest.sandbox_for(entrant).zip(entrant.program()) else {
-        let listener = super::listen(contest.address(entrant))?;
+        let listener = bind(contest.address(entrant))?;
         return Ok((spawn(order, listener.local_addr()?)?, listener));
     };
     let port = program.port.unwrap_or(PRIVATE_PORT);
@@ -101,6 +103,6 @@ async fn start(
     match process.listener().await? {
         Some(listener) => Ok((process, listener)),
         // Its folder or its port may be at fault. It will have exited, with the reason in its output.
-        None => Ok((process, super::listen((Ipv4Addr::LOCALHOST, 0).into())?)),
+        None => Ok((process, bind((Ipv4Addr::LOCALHOST, 0).into())?)),
     }
 }

@@ -16,16 +16,17 @@ use std::{
 };
 
 use mariod_daemon::Limits;
-use tokio::{net::TcpListener, sync::mpsc, task::JoinSet};
+use mariod_system::{Allowance, bind};
+use tokio::{sync::mpsc, task::JoinSet};
 
 use crate::{
     Entrant, GameRecord, Store,
-    entrant::{Allowance, Kind, Sandbox},
+    entrant::{Kind, Sandbox},
     live::Live,
     store::StoredContest,
 };
-use schedule::Schedule;
 pub use schedule::Shard;
+use schedule::{Decided, Schedule};
 
 /// How a contest is run. Unlike its terms, this may differ between shards, and when it is resumed.
 #[derive(Clone)]
@@ -54,7 +55,7 @@ impl Default for Venue {
         Self {
             jobs: 1,
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
-            limits: Limits { connections: 64, ready_timeout: Duration::from_secs(10), idle_timeout: None },
+            limits: Limits::default(),
             allowance: Allowance::default(),
             sandbox: None,
             builds_have_network: false,
@@ -120,7 +121,7 @@ impl Contest {
         }
         // Found out now, a taken port costs nothing.
         for address in self.entrants.iter().filter_map(|entrant| self.fixed_address(entrant)) {
-            listen(address)?;
+            bind(address)?;
         }
         let builds = self.build().await?;
         let (records, mut finished) = mpsc::unbounded_channel();
@@ -140,12 +141,31 @@ impl Contest {
         loop {
             let mut batch = Vec::new();
             tokio::select! {
+                biased;
                 1.. = finished.recv_many(&mut batch, usize::MAX) => {
-                    let add = move |contest: &Self| contest.store.add_games(&contest.stored, &batch).map(|()| batch);
-                    self.with_store(add).await?.into_iter().try_for_each(|(record, _)| on_game(record))?;
+                    self.keep(batch).await?.into_iter().try_for_each(&mut on_game)?;
                 }
                 Some(ended) = jobs.join_next() => ended??,
                 else => return Ok(()),
+            }
+        }
+    }
+
+    /// Stores games. A lock is waited out, while play goes on.
+    async fn keep(self: &Arc<Self>, games: Vec<Decided>) -> io::Result<Vec<GameRecord>> {
+        let games = Arc::new(games);
+        loop {
+            let (contest, waiting) = (self.clone(), games.clone());
+            match tokio::task::spawn_blocking(move || contest.store.add_games(&contest.stored, &waiting))
+                .await?
+            {
+                Ok(()) => return Ok(games.iter().map(|(record, _)| record.clone()).collect()),
+                Err(error) if Store::was_locked(&error) => {}
+                Err(error) => {
+                    return Err(io::Error::other(format!(
+                        "{error}; the games that have just ended are not stored, and resuming plays them again"
+                    )));
+                }
             }
         }
     }
@@ -157,6 +177,13 @@ impl Contest {
     ) -> io::Result<T> {
         let contest = self.clone();
         tokio::task::spawn_blocking(move || work(&contest)).await?.map_err(io::Error::other)
+    }
+
+    /// Each listener has its share of the connections, so that no entrant can use up the descriptors of all.
+    fn listener_limits(&self) -> Limits {
+        let (limits, listeners) =
+            (self.venue.limits, self.venue.jobs + usize::from(self.has_remote_entrants()));
+        Limits { connections: limits.connections.div_ceil(listeners), ..limits }
     }
 
     fn has_remote_entrants(&self) -> bool {
@@ -180,9 +207,4 @@ impl Contest {
         Some(self.address(entrant))
             .filter(|address| address.port() != 0 && self.sandbox_for(entrant).is_none())
     }
-}
-
-fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    mariod_daemon::bind(address)
-        .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))
 }

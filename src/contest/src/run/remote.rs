@@ -2,6 +2,7 @@
 
 use std::{io, sync::Arc};
 
+use mariod_system::{Ending, bind};
 use tokio::task::JoinSet;
 
 use super::{
@@ -9,10 +10,7 @@ use super::{
     schedule::Schedule,
     seat::Seat,
 };
-use crate::{
-    Cause,
-    entrant::{Ending, Kind},
-};
+use crate::{Cause, entrant::Kind};
 
 pub(super) async fn run(schedule: Arc<Schedule>) -> io::Result<()> {
     let (contest, venue) = (&schedule.contest, &schedule.contest.venue);
@@ -20,7 +18,7 @@ pub(super) async fn run(schedule: Arc<Schedule>) -> io::Result<()> {
         return Ok(());
     }
     let tokens = contest.with_store(|contest| contest.store.tokens(contest.stored.id)).await?;
-    let listener = super::listen(venue.listen)?;
+    let listener = bind(venue.listen)?;
     tracing::info!("remote entrants connect to {}", listener.local_addr()?);
 
     let (mut roster, mut seats) = (Roster::default(), JoinSet::new());
@@ -37,6 +35,12 @@ pub(super) async fn run(schedule: Arc<Schedule>) -> io::Result<()> {
         });
     }
     let (roster, all_done) = (Arc::new(roster), async { _ = seats.join_all().await });
-    mariod_daemon::serve(&listener, venue.limits, |_| SeatHost::by_token(roster.clone()), all_done).await;
+    mariod_daemon::serve(
+        &listener,
+        contest.listener_limits(),
+        |_| SeatHost::by_token(roster.clone()),
+        all_done,
+    )
+    .await;
     Ok(())
 }

@@ -8,16 +8,14 @@ use std::{
 use mariod_daemon::{Assignment, Recording};
 use mariod_engine::{Keys, Level};
 use mariod_protocol::{ErrorCode, GameResult, GridSpec, Lesson, Outcome, Refusal};
+use mariod_system::Ending;
 use tokio::{sync::Notify, time::Instant};
 
 use super::{
     lesson::Learning,
     schedule::{Decided, Schedule},
 };
-use crate::{
-    Cause, Evidence, GameRecord, Verdict,
-    entrant::{Ending, Output},
-};
+use crate::{Cause, Evidence, GameRecord, Verdict, entrant::Output};
 
 /// How long an entrant that has played its last game may take to hear the result and exit.
 const PARTING: Duration = Duration::from_secs(1);
@@ -286,7 +284,7 @@ impl Seat {
     fn fault(&self, state: &State, ending: &Ending) -> (Cause, String) {
         let is_learning = state.turn.as_ref().is_some_and(|turn| turn.learning.is_some());
         match (ending, state.complaint.clone().filter(|_| state.decided.is_none())) {
-            (Ending::Exceeded(cause, _), _) => (*cause, ending.to_string()),
+            (&Ending::Exceeded(excess, _), _) => (excess.into(), ending.to_string()),
             (_, Some(complaint)) => (Cause::BadMessage, complaint),
             (Ending::Exited { .. } | Ending::NotStarted(_), _) => (Cause::Exited, ending.to_string()),
             _ if is_learning => (Cause::LearningTime, "it did not play its final game in time".into()),

@@ -53,15 +53,18 @@ impl CasualRecorder {
         let ((queue, inbox), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
         let queued = queued_bytes.clone();
         let thread = thread::spawn(move || {
+            let mut games = Vec::new();
             loop {
-                let (games, is_last) = gather(&inbox);
-                let bytes = games.iter().map(|game| game.bytes).sum();
-                if let count @ 1.. = games.len()
-                    && let Err(error) = store.add_casual(games, kept_bytes)
-                {
-                    tracing::error!(%error, "{count} games could not be stored");
+                let is_last = gather(&inbox, &mut games);
+                if games.is_empty() {
+                    return;
                 }
-                queued.fetch_sub(bytes, Relaxed);
+                match store.add_casual(&games, kept_bytes) {
+                    Ok(_) => {}
+                    Err(error) if Store::was_locked(&error) && !is_last => continue,
+                    Err(error) => tracing::error!(%error, "{} games could not be stored", games.len()),
+                }
+                queued.fetch_sub(games.drain(..).map(|game| game.bytes).sum(), Relaxed);
                 if is_last {
                     return;
                 }
@@ -98,15 +101,18 @@ impl Drop for CasualRecorder {
     }
 }
 
-/// Waits for some games, and says whether they are the last.
-fn gather(inbox: &Receiver<Option<Game>>) -> (Vec<Game>, bool) {
-    let Ok(Some(first)) = inbox.recv() else { return (Vec::new(), true) };
-    let (mut games, deadline) = (vec![first], Instant::now() + GATHERING);
+/// Waits until there are some games, and says whether they are the last.
+fn gather(inbox: &Receiver<Option<Game>>, games: &mut Vec<Game>) -> bool {
+    if games.is_empty() {
+        let Ok(Some(first)) = inbox.recv() else { return true };
+        games.push(first);
+    }
+    let deadline = Instant::now() + GATHERING;
     loop {
         match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(Some(game)) => games.push(game),
-            Err(RecvTimeoutError::Timeout) => return (games, false),
-            Ok(None) | Err(RecvTimeoutError::Disconnected) => return (games, true),
+            Err(RecvTimeoutError::Timeout) => return false,
+            Ok(None) | Err(RecvTimeoutError::Disconnected) => return true,
         }
     }
 }
@@ -133,13 +139,13 @@ impl Store {
         recording: Recording,
     ) -> Result<i64, FileError> {
         self.add_casual(
-            vec![Game::new(agent.to_owned(), level, result, Evidence { recording, ..Evidence::default() })],
+            &[Game::new(agent.to_owned(), level, result, Evidence { recording, ..Evidence::default() })],
             u64::MAX,
         )
     }
 
     /// Returns the number of the last.
-    fn add_casual(&self, games: Vec<Game>, kept_bytes: u64) -> Result<i64, FileError> {
+    fn add_casual(&self, games: &[Game], kept_bytes: u64) -> Result<i64, FileError> {
         let verdict = |game: &Game| {
             Verdict::new(game.result.clone(), &game.level.build(), &game.evidence.recording.keys)
         };

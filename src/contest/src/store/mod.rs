@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, Row, Transaction, TransactionBehavior, types::Type};
+use rusqlite::{Connection, ErrorCode, Row, Transaction, TransactionBehavior, types::Type};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::files::FileError;
@@ -29,8 +29,11 @@ pub use verify::Audit;
 const FORMAT: u32 = 1;
 /// "MRIO", in the header of every store.
 const APPLICATION_ID: u32 = 0x4d52_494f;
-/// How long to wait for another process that has the file locked.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// A lock of another process is tried this often, for 30 s, and reported after the first second.
+const LOCK_RETRY: Duration = Duration::from_millis(10);
+const LOCK_TRIES: i32 = 3000;
+const SILENT_LOCK_TRIES: i32 = 100;
+const LOCKED: &str = "another program keeps the store locked";
 
 /// Why the store cannot do something, before its path is added.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -80,10 +83,15 @@ impl Store {
         self.path.as_deref()
     }
 
+    /// Whether trying again may succeed.
+    pub(crate) fn was_locked(error: &FileError) -> bool {
+        error.reason == LOCKED
+    }
+
     fn set_up(connection: Connection, path: Option<PathBuf>) -> Result<Self, FileError> {
         let store = Self { connection: Arc::new(Mutex::new(connection)), path };
         let is_blank = store.read(|connection| {
-            connection.busy_timeout(PATIENCE)?;
+            connection.busy_handler(Some(waits_for_lock))?;
             connection.pragma_update(None, "foreign_keys", true)?;
             is_blank(connection)
         })?;
@@ -103,7 +111,12 @@ impl Store {
 
     fn read<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Failure>) -> Result<T, FileError> {
         let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        work(&mut connection).map_err(|failure| self.error(failure))
+        work(&mut connection).map_err(|failure| {
+            match failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+                Some(ErrorCode::DatabaseBusy) => self.error(LOCKED),
+                _ => self.error(failure),
+            }
+        })
     }
 
     /// All of `work` is stored, or none of it.
@@ -119,6 +132,14 @@ impl Store {
     fn error(&self, reason: impl ToString) -> FileError {
         FileError::new(self.path().unwrap_or(Path::new("the store")), reason)
     }
+}
+
+fn waits_for_lock(tries: i32) -> bool {
+    if tries == SILENT_LOCK_TRIES {
+        tracing::warn!("{LOCKED}; waiting");
+    }
+    std::thread::sleep(LOCK_RETRY);
+    tries < LOCK_TRIES
 }
 
 /// Whether the database has nothing in it yet. It is an error if it has, and is not a store that we can read.

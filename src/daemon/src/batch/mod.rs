@@ -2,10 +2,7 @@
 
 mod game;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::Arc;
 
 use mariod_engine::{Grid, Keys, Level, Options, World};
 use mariod_protocol::{
@@ -19,6 +16,7 @@ use rayon::prelude::*;
 use crate::{
     host::{LARGE_LEVEL_CELLS, level_of, parse_options},
     limits::{at_most, bad_options, check_grids, check_repeat, grid_cells},
+    memory::Budget,
     workers::Lane,
 };
 use game::Game;
@@ -30,7 +28,7 @@ const GAMES_IN_SHARE: usize = 64;
 const INLINE_TICKS: usize = 1024;
 const INLINE_CELLS: usize = 1 << 20;
 
-static LEVEL_CELLS: AtomicUsize = AtomicUsize::new(0);
+static LEVEL_CELLS: Budget = Budget::new(MOST_LEVEL_CELLS);
 
 /// A batch that is within the limits, as far as can be told without building a level.
 pub(crate) struct Plan {
@@ -81,7 +79,7 @@ impl Plan {
         let (count, layout) = (self.wish.games as usize, level.layout());
         let grid_cells = grid_cells(&level) * self.wish.grids.len();
         at_most(count * grid_cells, MAX_BATCH_GRID_CELLS, "cells in the grids of a batch")?;
-        let memory = Reservation::new(count * (layout.width() * layout.height()) as usize)?;
+        let memory = Reservation::new(count * layout.cell_count())?;
         let rules = Rules { plan: self, level, grid_cells };
         let start = |index| {
             Game::new(&rules, ChaCha8Rng::seed_from_u64(rules.plan.wish.seed.wrapping_add(index as u64)))
@@ -95,6 +93,11 @@ impl Plan {
 impl Games {
     pub fn len(&self) -> usize {
         self.games.len()
+    }
+
+    /// But for its levels, which have a limit of their own.
+    pub fn held_bytes(&self) -> usize {
+        self.len() * (size_of::<Game>() + 2 * self.rules.grid_cells)
     }
 
     pub fn info(&self) -> GameInfo {
@@ -181,9 +184,8 @@ struct Reservation(usize);
 
 impl Reservation {
     fn new(cells: usize) -> Result<Self, Refusal> {
-        let reserve = |used: usize| Some(used + cells).filter(|&all| all <= MOST_LEVEL_CELLS);
-        if let Err(used) = LEVEL_CELLS.fetch_update(Relaxed, Relaxed, reserve) {
-            at_most(used + cells, MOST_LEVEL_CELLS, "cells in the levels of all of this daemon's batches")?;
+        if let Err(all) = LEVEL_CELLS.take(cells) {
+            at_most(all, MOST_LEVEL_CELLS, "cells in the levels of all of this daemon's batches")?;
         }
         Ok(Self(cells))
     }
@@ -191,6 +193,6 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        LEVEL_CELLS.fetch_sub(self.0, Relaxed);
+        LEVEL_CELLS.give_back(self.0);
     }
 }

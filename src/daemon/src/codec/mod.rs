@@ -62,17 +62,24 @@ impl Codec {
                 Ok(Decoded::Hello(token.to_owned()))
             }
             Self::Classic(classic) => classic.decode(input, output),
-            Self::Native(encoding, decoder) => match decoder.decode(input) {
+            Self::Native(_, decoder) => match decoder.decode(input) {
                 Ok(message) => Ok(message.map_or(Decoded::Incomplete, Decoded::Message)),
                 Err(error) => {
                     // The error quotes the input, which may be megabytes long.
                     let reason: String = error.to_string().chars().take(300).collect();
-                    encoding
-                        .encode(&ServerMessage::Error(Refusal::new(ErrorCode::BadMessage, &reason)), output);
-                    Err(Close::BadMessage(reason))
+                    Err(self.close_with(Refusal::new(ErrorCode::BadMessage, reason), output))
                 }
             },
         }
+    }
+
+    /// Tells a native client why its connection ends.
+    pub fn close_with(&self, refusal: Refusal, output: &mut Vec<u8>) -> Close {
+        let close = Close::BadMessage(refusal.message.clone());
+        if let Self::Native(encoding, _) = self {
+            encoding.encode(&ServerMessage::Error(refusal), output);
+        }
+        close
     }
 
     /// Tells a native client whether it is admitted. The classic protocol has no way to.

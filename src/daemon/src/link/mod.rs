@@ -3,9 +3,6 @@
 //! The daemon's own readings of the clock only bound those instants, since it may be stalled at any point.
 //! Where the kernel stamps packets, the stamps narrow the bounds to nothing.
 
-#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "stamps_linux.rs")]
-#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "stamps_portable.rs")]
-mod stamps;
 mod wall_clock;
 
 use std::{
@@ -15,17 +12,18 @@ use std::{
     time::{Duration, Instant},
 };
 
+use mariod_system::stamps;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::{io::Interest, net::TcpStream};
 
 use crate::window::Window;
-pub(crate) use stamps::enable as enable_stamps;
 use wall_clock::WallClock;
 
 const READ_SIZE: usize = 4096;
 /// Unread send stamps take up the receive buffer, so they are cleared at least this often.
 const MOST_UNREAD_STAMPS: u32 = stamps::BATCH as u32 - 1;
 const BLOCKED_SEND_RETRY: Duration = Duration::from_millis(2);
+const LINGER: Duration = Duration::from_secs(1);
 const KEEPALIVE_AFTER: Duration = Duration::from_secs(60);
 
 pub(crate) struct Link {
@@ -72,6 +70,13 @@ impl Link {
 
     pub fn consume(&mut self, length: usize) {
         self.start += length;
+        if self.start == self.end && self.inbox.len() > READ_SIZE {
+            (self.inbox, self.start, self.end) = (vec![0; READ_SIZE], 0, 0);
+        }
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.inbox.len()
     }
 
     pub fn quiet_since(&self) -> Instant {
@@ -109,7 +114,7 @@ impl Link {
         };
 
         let mut window = Window { earliest: self.quiet_since, latest: Instant::now() };
-        let stamp = stamp.and_then(|stamp| self.wall_clock.instant_of(stamp, window.latest));
+        let stamp = stamp.and_then(|stamp| self.wall_clock.instant_of(stamp, window));
         window.latest = stamp.map_or(window.latest, |stamp| stamp.clamp(window.earliest, window.latest));
         // Unread segments merge and take the later stamp, even a FIN's.
         let could_be_late = deadline.is_some_and(|deadline| window.latest > deadline);
@@ -126,9 +131,7 @@ impl Link {
             self.inbox.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.end == 0 && self.inbox.len() > READ_SIZE {
-            self.inbox = vec![0; READ_SIZE];
-        } else if self.inbox.len() - self.end < READ_SIZE / 2 {
+        if self.inbox.len() - self.end < READ_SIZE / 2 {
             self.inbox.resize(2 * self.inbox.len(), 0);
         }
     }
@@ -174,21 +177,21 @@ impl Link {
     pub fn narrow_departure(&mut self, window: Window) -> Window {
         self.unread_stamps = 0;
         let (last, now) = (stamps::take_send_stamps(&self.stream, true), Instant::now());
-        match last.and_then(|stamp| self.wall_clock.instant_of(stamp, now)) {
+        match last.and_then(|stamp| self.wall_clock.instant_of(stamp, Window { latest: now, ..window })) {
             Some(stamp) if stamp >= window.earliest => Window::exactly(stamp.min(window.latest)),
             _ => window,
         }
     }
 
     /// Ends the connection so that what was sent still arrives: closing with input unread would reset it.
-    pub async fn linger(&mut self, patience: Duration) {
+    pub async fn linger(&mut self) {
         let _ = SockRef::from(&self.stream).shutdown(std::net::Shutdown::Write);
         let drain = async {
             while !self.is_closed && self.stream.readable().await.is_ok() && self.receive(None).is_ok() {
-                self.start = self.end;
+                self.consume(self.unread().len());
                 tokio::task::yield_now().await;
             }
         };
-        let _ = tokio::time::timeout(patience, drain).await;
+        let _ = tokio::time::timeout(LINGER, drain).await;
     }
 }

@@ -2,18 +2,20 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::window::Window;
+
 /// The two clocks are slewed alike, so a larger change in their difference is a step.
 const TOLERANCE: Duration = Duration::from_micros(20);
 
 /// One moment on both clocks.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct WallClock {
+struct Reading {
     instant: Instant,
     wall: SystemTime,
 }
 
-impl WallClock {
-    pub fn read() -> Self {
+impl Reading {
+    fn now() -> Self {
         let attempt = || {
             let (instant, wall) = (Instant::now(), SystemTime::now());
             (instant.elapsed(), Self { instant, wall })
@@ -34,16 +36,34 @@ impl WallClock {
             Err(before) => self.instant.checked_sub(before.duration()),
         }
     }
+}
 
-    /// The instant of a stamp that was made before `now`, or `None` if the wall clock has been stepped.
-    pub fn instant_of(&mut self, stamp: SystemTime, now: Instant) -> Option<Instant> {
-        self.instant_by(stamp, now, Self::read())
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WallClock {
+    last: Reading,
+    /// When the last step was noticed. Stamps from before then may be on either side of it.
+    stepped: Option<Instant>,
+}
+
+impl WallClock {
+    pub fn read() -> Self {
+        Self { last: Reading::now(), stepped: None }
     }
 
-    fn instant_by(&mut self, stamp: SystemTime, now: Instant, reading: Self) -> Option<Instant> {
-        let expected = std::mem::replace(self, reading).convert(reading.wall)?;
-        let drift = expected.max(reading.instant) - expected.min(reading.instant);
-        reading.convert(stamp).filter(|&instant| drift <= TOLERANCE && instant <= now + TOLERANCE)
+    /// The instant of a stamp that was made within `window`, or `None` if a step may have come after it.
+    pub fn instant_of(&mut self, stamp: SystemTime, window: Window) -> Option<Instant> {
+        self.instant_by(stamp, window, Reading::now())
+    }
+
+    fn instant_by(&mut self, stamp: SystemTime, window: Window, reading: Reading) -> Option<Instant> {
+        let expected = std::mem::replace(&mut self.last, reading).convert(reading.wall);
+        if expected
+            .is_none_or(|expected| expected.max(reading.instant) - expected.min(reading.instant) > TOLERANCE)
+        {
+            self.stepped = Some(reading.instant);
+        }
+        let is_trusted = self.stepped.is_none_or(|noticed| noticed < window.earliest);
+        reading.convert(stamp).filter(|&instant| is_trusted && instant <= window.latest + TOLERANCE)
     }
 }
 
@@ -52,14 +72,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stamp_is_trusted_only_while_the_wall_clock_runs_evenly() {
-        let (start, ms) = (WallClock::read(), Duration::from_millis(1));
-        let later = |step| WallClock { instant: start.instant + 50 * ms, wall: start.wall + 50 * ms + step };
-        let (stamp, now) = (start.wall + 30 * ms, start.instant + 50 * ms);
-
-        assert_eq!({ start }.instant_by(stamp, now, later(Duration::ZERO)), Some(start.instant + 30 * ms));
-        let mut clock = start;
-        assert_eq!(clock.instant_by(stamp, now, later(15 * ms)), None);
-        assert_eq!(clock.instant_by(stamp + 35 * ms, now, later(15 * ms)), Some(now));
+    fn no_stamp_is_trusted_that_a_step_may_have_followed() {
+        let (mut clock, ms) = (WallClock::read(), Duration::from_millis(1));
+        let start = clock.last;
+        let mut convert = |stamp: u32, (earliest, latest): (u32, u32), step: u32| {
+            let [earliest, now] = [earliest, latest].map(|count| start.instant + count * ms);
+            let reading = Reading { instant: now, wall: start.wall + (latest + step) * ms };
+            let instant =
+                clock.instant_by(start.wall + stamp * ms, Window { earliest, latest: now }, reading);
+            instant.map(|instant| (instant - start.instant).as_millis())
+        };
+        assert_eq!(convert(30, (0, 50), 0), Some(30));
+        // An observation's stamp and its answer's, both from before a step of 15 ms.
+        assert_eq!([convert(60, (50, 100), 15), convert(90, (60, 101), 15)], [None, None]);
+        assert_eq!(convert(135, (102, 150), 15), Some(120));
     }
 }

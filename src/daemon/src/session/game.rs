@@ -8,14 +8,16 @@ use mariod_protocol::{
 };
 
 use crate::{
-    Assignment, Considered, Host,
+    Assignment, Considered, Host, Recording,
     limits::{at_most, forbidden},
+    memory::CELL_BYTES,
     referee::Referee,
     workers::TimedGame,
 };
 
 /// Saved states times the cells of their level. A world may have a bit for each cell.
 const MOST_SAVED_CELLS: usize = 1 << 30;
+const PATH_POINT_BYTES: usize = 16;
 
 /// What the host is to hear of a game once it is over.
 #[derive(Clone, Copy)]
@@ -55,6 +57,15 @@ impl Game {
         let referee = &self.referee;
         let observation = Observation::of(&referee.world, &referee.level, &self.grids);
         Observation { budget_us: referee.budget_us(), missed_ticks: referee.missed_ticks(), ..observation }
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        let (cells, Recording { keys, answer_us, .. }) =
+            (self.referee.level.layout().cell_count(), &self.referee.recording);
+        let recorded = keys.len()
+            + size_of_val(&answer_us[..])
+            + PATH_POINT_BYTES * (MAX_POINTS_IN_GAME - self.points_left);
+        CELL_BYTES * cells + recorded + self.saved.len() * (size_of::<World>() + cells / 8)
     }
 
     pub(super) fn is_spent(&self) -> bool {
@@ -97,9 +108,8 @@ impl Game {
 
     pub(super) fn save(&mut self, slot: u16) -> Result<(), Refusal> {
         self.check_casual("save")?;
-        let layout = self.referee.level.layout();
         let states = self.saved.len() + usize::from(!self.saved.contains_key(&slot));
-        let most = MOST_SAVED_CELLS / (layout.width() * layout.height()) as usize;
+        let most = MOST_SAVED_CELLS / self.referee.level.layout().cell_count();
         at_most(states, most, "saved states of so large a level")?;
         self.saved.insert(slot, self.referee.world.clone());
         Ok(())

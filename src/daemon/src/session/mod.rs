@@ -154,6 +154,13 @@ impl<H: Host> Session<H> {
         self.batch.is_none() && self.lesson.is_none() && self.game.as_ref().is_none_or(Game::is_spent)
     }
 
+    /// About how much memory it takes.
+    pub fn held_bytes(&self) -> usize {
+        let (game, batch) =
+            (self.game.as_ref().map(Game::held_bytes), self.batch.as_deref().map(Games::held_bytes));
+        game.unwrap_or(0) + batch.unwrap_or(0) + self.host.held_bytes()
+    }
+
     /// When silence next has a consequence.
     pub fn deadline(&self) -> Option<Instant> {
         self.game.as_ref()?.referee.deadline()

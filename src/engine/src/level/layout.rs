@@ -74,6 +74,10 @@ impl Layout {
         self.height
     }
 
+    pub fn cell_count(&self) -> usize {
+        self.tiles.len()
+    }
+
     /// Every (column, row), column after column.
     pub fn cells(&self) -> impl Iterator<Item = (i32, i32)> + use<> {
         let height = self.height;

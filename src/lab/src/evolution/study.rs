@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use mariod_agents::neat::{Controller, Neat, View, versioned::Format};
+use mariod_agents::neat::{Controller, Neat, View};
 use mariod_contest::statistics;
 use mariod_engine::{Edition, Level, Options};
+use mariod_protocol::versioned::Format;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,9 +1,8 @@
 //! Automatic evolution.
 
-use mariod_agents::neat::{
-    Controller, Genome, Mutation, Neat, OUTPUTS, Population, Settings, View, versioned::Format,
-};
+use mariod_agents::neat::{Controller, Genome, Mutation, Neat, OUTPUTS, Population, Settings, View};
 use mariod_engine::{Edition, Level, Options, Status};
+use mariod_protocol::versioned::Format;
 use rand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

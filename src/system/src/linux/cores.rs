@@ -7,7 +7,7 @@ use std::os::{
 
 use rustix::thread::{CpuSet, sched_getaffinity};
 
-pub(crate) struct Core {
+pub struct Core {
     pub number: usize,
     /// A name that only one process on the machine can hold, and that goes with it: other contests keep off.
     _claim: UnixDatagram,

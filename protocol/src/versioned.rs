@@ -14,16 +14,28 @@ enum Field {
     Other(IgnoredAny),
 }
 
+#[derive(Serialize)]
+struct Stamped<T> {
+    #[serde(flatten)]
+    stamp: HashMap<String, u32>,
+    #[serde(flatten)]
+    content: T,
+}
+
 pub struct Format {
     pub kind: &'static str,
     pub version: u32,
 }
 
 impl Format {
-    /// `content` must be a struct with at least one field.
+    /// `content`, which is a struct, with the field before its own.
+    pub fn stamp<T: Serialize>(&self, content: T) -> impl Serialize {
+        Stamped { stamp: HashMap::from([(format!("mariod_{}", self.kind), self.version)]), content }
+    }
+
+    /// On one line.
     pub fn write(&self, content: &impl Serialize) -> String {
-        let fields = serde_json::to_string(content).expect("plain data");
-        format!("{{\"mariod_{}\":{},{}\n", self.kind, self.version, &fields[1..])
+        serde_json::to_string(&self.stamp(content)).expect("plain data") + "\n"
     }
 
     pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, String> {

@@ -3,8 +3,11 @@
 use std::{
     ffi::OsString,
     io::{self, Write},
-    os::{fd::AsFd, unix::process::CommandExt},
-    process::Command,
+    os::{
+        fd::AsFd,
+        unix::process::{CommandExt, ExitStatusExt},
+    },
+    process::{Command, ExitStatus},
     time::Duration,
 };
 
@@ -17,10 +20,7 @@ use tokio::{
 };
 
 use super::{LAUNCHER_ORDER, SUPERVISOR_ORDER, descendants};
-use crate::{
-    Cause,
-    entrant::{Allowance, Ending, Order},
-};
+use crate::{Allowance, Ending, Excess, Order, order::command_of};
 
 const INSPECTION_PERIOD: Duration = Duration::from_millis(50);
 /// All that a sandbox gets of the organiser's environment.
@@ -52,7 +52,7 @@ async fn watch(order: &Order, contest: std::os::unix::net::UnixStream) -> io::Re
             _ = inspections.tick() => inspect(order.allowance),
             _ = child_ended.recv() => descendants::reap(first).map(Ending::exited),
             _ = contest.read_u8() => Some(Ending::Stopped),
-            _ = terminate.recv() => Some(Ending::Stopped),
+            _ = terminate.recv() => Some(Ending::exited(ExitStatus::from_raw(libc::SIGTERM))),
         };
         if let Some(ending) = ending {
             return Ok(ending);
@@ -80,10 +80,10 @@ fn start(order: &Order) -> io::Result<u32> {
 
 /// The entrant's own variables travel as data: set here, they would act on bubblewrap.
 fn sandboxed(sandbox: &[OsString], order: &Order) -> io::Result<Command> {
-    let mut command = Command::new(&sandbox[0]);
+    let mut command = command_of(sandbox);
     let passed = PASSED_VARIABLES.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     let inner = serde_json::to_string(&Order { sandbox: None, ..order.clone() })?;
-    command.args(&sandbox[1..]).env_clear().envs(passed).env("HOME", "/tmp").env(LAUNCHER_ORDER, inner);
+    command.env_clear().envs(passed).env("HOME", "/tmp").env(LAUNCHER_ORDER, inner);
     Ok(command)
 }
 
@@ -91,10 +91,10 @@ fn inspect(Allowance { memory, processes }: Allowance) -> Option<Ending> {
     let running: Vec<_> = descendants::all().take(processes.saturating_add(1)).collect();
     if running.len() > processes {
         return Some(Ending::Exceeded(
-            Cause::Processes,
+            Excess::Processes,
             format!("it ran more than the limit of {processes} processes"),
         ));
     }
     let (used, limit) = (ByteSize(descendants::memory_beyond(memory, &running)?), ByteSize(memory));
-    Some(Ending::Exceeded(Cause::Memory, format!("it used {used} of memory, and the limit is {limit}")))
+    Some(Ending::Exceeded(Excess::Memory, format!("it used {used} of memory, and the limit is {limit}")))
 }

@@ -1,9 +1,9 @@
 //! Clients that misbehave harm only themselves, and the daemon stops cleanly.
 
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-};
+mod limits;
+mod machine;
+
+use std::io::Write;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
@@ -39,11 +39,15 @@ fn garbage_gets_an_error_and_then_the_connection_ends() {
 }
 
 #[test]
-fn an_endless_message_is_refused() {
-    let daemon = Daemon::start("");
-    let mut wire = daemon.json();
-    wire.send(vec![b' '; (16 << 20) + 1]);
-    assert!(wire.message()["error"]["message"].as_str().unwrap().contains("limit of 16777216 bytes"));
+fn a_message_may_come_a_byte_at_a_time() {
+    let daemon = Daemon::start("--budget off");
+    let mut wire = daemon.connect();
+    for byte in "MARIOD 1 json\n{\"play\":{}}\n{\"act\":2}\n".bytes() {
+        wire.send([byte]);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert_eq!(wire.line(), "MARIOD OK\n");
+    assert_eq!([(); 3].map(|()| wire.message())[2]["observation"]["tick"], 2);
 }
 
 #[test]
@@ -54,14 +58,6 @@ fn clients_that_never_speak_or_never_read_are_dropped() {
     deaf.send("reset -t off -pw on\n");
     let actions = "00000\n".repeat(10_000);
     assert!((0..10_000).any(|_| deaf.0.get_mut().write_all(actions.as_bytes()).is_err()));
-}
-
-#[test]
-fn connections_beyond_the_limit_are_closed_at_once() {
-    let daemon = Daemon::start("--max-connections 2");
-    let mut open = [daemon.json(), daemon.json()];
-    assert_eq!(TcpStream::connect(daemon.address).unwrap().read(&mut [0; 20]).unwrap(), 0);
-    assert_eq!(open[0].play(json!({}))["tick"], 1);
 }
 
 #[test]

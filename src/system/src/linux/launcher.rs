@@ -14,7 +14,7 @@ use rustix::{
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use super::LAUNCHER_ORDER;
-use crate::entrant::Order;
+use crate::Order;
 
 const LARGEST_FILE: u64 = 1 << 30;
 
@@ -32,7 +32,7 @@ pub(super) fn run(order: &Order) -> io::Result<()> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn send_listener(port: u16) -> io::Result<()> {
-    let listener = mariod_daemon::bind((Ipv4Addr::LOCALHOST, port).into())?;
+    let listener = crate::bind((Ipv4Addr::LOCALHOST, port).into())?;
     let (descriptors, mut space) =
         ([listener.as_fd()], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
     let mut control = SendAncillaryBuffer::new(&mut space);

@@ -1,4 +1,4 @@
-//! Entrants' processes on Linux: contest → supervisor → (bubblewrap → launcher →) entrant.
+//! Linux. An entrant's processes are: contest → supervisor → (bubblewrap → launcher →) entrant.
 //!
 //! The supervisor and the launcher are this program again. They get their order in a variable, and have a socket to
 //! the contest as standard input. The launcher sends a listener over it, and the supervisor how the entrant ended.
@@ -8,13 +8,16 @@ mod cores;
 mod descendants;
 mod launcher;
 mod process;
+pub mod stamps;
 mod supervisor;
 
 use std::io;
 
-pub(crate) use cores::Core;
-pub(crate) use process::Process;
+pub use cores::Core;
+pub use process::Process;
 
+/// Whether processes can be limited, pinned and sandboxed.
+pub const CAN_CONFINE: bool = true;
 const SUPERVISOR_ORDER: &str = "MARIOD_SUPERVISE";
 const LAUNCHER_ORDER: &str = "MARIOD_LAUNCH";
 
@@ -25,4 +28,10 @@ pub fn supervise() -> io::Result<()> {
         (_, Ok(order)) => launcher::run(&serde_json::from_str(&order)?),
         _ => Err(io::Error::other("this subcommand is for a contest's own use")),
     }
+}
+
+/// Gives the calling thread a niceness of up to 19, which it cannot take back.
+pub fn lower_priority(niceness: i32) {
+    // If it fails, the priority stays as it was.
+    let _ = rustix::process::setpriority_process(None, niceness);
 }

@@ -5,7 +5,6 @@ use std::{
     mem::MaybeUninit,
     net::Shutdown,
     os::{fd::OwnedFd, unix::net::UnixStream},
-    sync::Arc,
     time::Duration,
 };
 
@@ -17,7 +16,7 @@ use tokio::{
 };
 
 use super::SUPERVISOR_ORDER;
-use crate::entrant::{Ending, Order, Output, SUPERVISOR};
+use crate::{Ending, Order, SUPERVISOR, drain};
 
 /// For a sandbox to be set up, and for a supervisor to clear up.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -26,15 +25,14 @@ const LAST_WORDS: Duration = Duration::from_secs(1);
 const LONGEST_REPORT: u64 = 64 << 10;
 
 /// Dropping it ends the entrant, and waits for that.
-pub(crate) struct Process {
+pub struct Process {
     supervisor: Child,
     control: UnixStream,
-    output: Arc<Output>,
     drain: JoinHandle<()>,
 }
 
 impl Process {
-    pub fn start(order: &Order, output: Arc<Output>) -> io::Result<Self> {
+    pub fn start(order: &Order, on_output: impl Fn(&[u8]) + Send + Sync + 'static) -> io::Result<Self> {
         let ((control, far_end), (printed, printing)) = (UnixStream::pair()?, io::pipe()?);
         control.set_read_timeout(Some(PATIENCE))?;
         let printed = pipe::Receiver::from_owned_fd(printed.into())?;
@@ -47,13 +45,7 @@ impl Process {
             .stdout(printing.try_clone()?)
             .stderr(printing)
             .spawn()?;
-        let kept = output.clone();
-        Ok(Self {
-            supervisor,
-            control,
-            output,
-            drain: tokio::spawn(async move { kept.drain(printed).await }),
-        })
+        Ok(Self { supervisor, control, drain: tokio::spawn(drain(printed, on_output)) })
     }
 
     /// The listener inside its sandbox. `None` if the sandbox could not be set up.
@@ -75,18 +67,17 @@ impl Process {
 
     /// Returns once all its processes are gone and their output is read.
     pub async fn run_until(mut self, stop: impl Future<Output = ()>) -> Ending {
-        let flood = tokio::select! {
-            _ = self.supervisor.wait() => None,
-            flood = self.output.flooded() => Some(flood),
-            () = stop => None,
-        };
+        tokio::select! {
+            _ = self.supervisor.wait() => {}
+            () = stop => {}
+        }
         let _ = self.control.shutdown(Shutdown::Write);
         if tokio::time::timeout(PATIENCE, self.supervisor.wait()).await.is_err() {
             let _ = self.supervisor.kill().await;
         }
         let _ = tokio::time::timeout(LAST_WORDS, &mut self.drain).await;
         let _ = self.control.set_nonblocking(true);
-        flood.or_else(|| serde_json::from_slice(&self.report()).ok()).unwrap_or(Ending::Stopped)
+        serde_json::from_slice(&self.report()).unwrap_or(Ending::Stopped)
     }
 
     fn report(&self) -> Vec<u8> {

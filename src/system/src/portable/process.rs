@@ -1,0 +1,56 @@
+//! A process without a supervisor. What it starts ends with it, as its process group or its job object.
+
+use std::{io, process::Stdio, time::Duration};
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use tokio::{net::TcpListener, process::Command, task::JoinSet};
+
+use super::unsupported;
+use crate::{Ending, Order, drain};
+
+/// A process that has left the group may keep the output open.
+const LAST_WORDS: Duration = Duration::from_millis(250);
+
+pub struct Process {
+    group: Box<dyn ChildWrapper>,
+    drains: JoinSet<()>,
+}
+
+impl Process {
+    pub fn start(order: &Order, on_output: impl Fn(&[u8]) + Send + Sync + 'static) -> io::Result<Self> {
+        if order.sandbox.is_some() {
+            return Err(unsupported());
+        }
+        let mut command = Command::from(order.to_command());
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        let grouping = process_wrap::tokio::ProcessGroup::leader();
+        #[cfg(windows)]
+        let grouping = process_wrap::tokio::JobObject;
+        let mut group = CommandWrap::from(command).wrap(KillOnDrop).wrap(grouping).spawn()?;
+        let (stdout, stderr) = group.stdout().take().zip(group.stderr().take()).expect("they are piped");
+        let mut drains = JoinSet::new();
+        drains.spawn(async move { _ = tokio::join!(drain(stdout, &on_output), drain(stderr, &on_output)) });
+        Ok(Self { group, drains })
+    }
+
+    pub async fn listener(&self) -> io::Result<Option<TcpListener>> {
+        Err(unsupported())
+    }
+
+    pub async fn run_until(mut self, stop: impl Future<Output = ()>) -> Ending {
+        let ending = tokio::select! {
+            status = self.group.inner_mut().wait() => status.map_or(Ending::Stopped, Ending::exited),
+            () = stop => Ending::Stopped,
+        };
+        let _ = self.group.start_kill();
+        let _ = tokio::time::timeout(LAST_WORDS, self.drains.join_next()).await;
+        ending
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.group.start_kill();
+    }
+}
