@@ -6,6 +6,7 @@ mod clock;
 mod compete;
 mod contest;
 mod faults;
+mod formats;
 mod java;
 mod learners;
 mod mcts;

@@ -95,12 +95,11 @@ impl Args {
 
 fn with_rivals(store: &Store, id: i64) -> anyhow::Result<Vec<Game>> {
     let place = store.game(id)?.listing.place;
-    let (contest, _) = place.with_context(|| format!("game {id} was in no contest, so it has no rivals"))?;
-    let mut rivals = store.latest_games(Some(contest), u32::MAX as usize)?;
-    rivals.retain(|game| game.place == place);
-    rivals.sort_by(|a, b| a.agent.cmp(&b.agent));
+    let (contest, level) =
+        place.with_context(|| format!("game {id} was in no contest, so it has no rivals"))?;
+    let rivals = store.games_on_level(contest, level)?;
     let contest = store.contest(Some(contest))?;
-    rivals.iter().map(|game| Ok(store.game_of(Some(&contest), game.id)?.into())).collect()
+    rivals.into_iter().map(|id| Ok(store.game_of(Some(&contest), id)?.into())).collect()
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

@@ -111,13 +111,3 @@ fn a_locked_store_delays_no_game_and_loses_none() {
             && desk.stdout("verify").contains("casual games: 50 verified")
     );
 }
-
-#[test]
-fn what_released_versions_stored_still_opens_whole() {
-    let desk = Desk::new();
-    desk.sql("mariod.db", include_str!("formats/store-1.sql"));
-    desk.write("replay.json", include_str!("formats/replay-1.json"));
-    let audit = desk.stdout("verify mariod.db replay.json");
-    assert!(audit.contains("contest 1: 4 verified") && audit.contains("casual games: 1 verified"), "{audit}");
-    assert!(desk.stdout("report").contains("noise 0.1"));
-}

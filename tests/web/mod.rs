@@ -22,7 +22,7 @@ use crate::support::{BINARY, Daemon};
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A subcommand with `--web`, killed when dropped.
-struct Site {
+pub struct Site {
     daemon: Daemon,
     pages: SocketAddr,
     /// What it wrote to standard error before it named the pages.
@@ -30,7 +30,7 @@ struct Site {
 }
 
 impl Site {
-    fn serve(folder: &Path) -> Self {
+    pub fn serve(folder: &Path) -> Self {
         let mut site = Self::start(folder, &["serve", "--listen", "127.0.0.1:0", "--budget", "off"]);
         site.daemon.learn_address();
         site
@@ -48,7 +48,7 @@ impl Site {
         format!("http://{}{path}", self.pages)
     }
 
-    fn get(&self, path: &str) -> http::Response {
+    pub fn get(&self, path: &str) -> http::Response {
         http::send(self.pages, "GET", path, &[], None)
     }
 

@@ -103,6 +103,15 @@ impl Store {
         })
     }
 
+    /// The numbers of a contest's games on one level, by their agents' names.
+    pub fn games_on_level(&self, contest: i64, level: usize) -> Result<Vec<i64>, FileError> {
+        self.read(|connection| {
+            let mut query =
+                connection.prepare("SELECT id FROM games WHERE contest = ? AND level = ? ORDER BY agent")?;
+            Ok(query.query_map((contest, level), |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
     /// The latest games, of one contest or of the whole store; the newest first.
     pub fn latest_games(&self, contest: Option<i64>, limit: usize) -> Result<Vec<Listing>, FileError> {
         self.read(|connection| {

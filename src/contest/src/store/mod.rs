@@ -6,6 +6,7 @@ mod contests;
 mod games;
 mod machine;
 mod merge;
+mod schema;
 mod verify;
 
 use std::{
@@ -24,11 +25,15 @@ pub use answer_times::Histogram;
 pub use casual::CasualRecorder;
 pub use contests::{Build, Rerun, StoredContest};
 pub use games::{Listing, StoredGame};
+pub use schema::Schema;
 pub use verify::Audit;
 
-const FORMAT: u32 = 1;
-/// "MRIO", in the header of every store.
-const APPLICATION_ID: u32 = 0x4d52_494f;
+const SCHEMA: Schema = Schema {
+    kind: "store",
+    application_id: u32::from_be_bytes(*b"MRIO"),
+    version: 1,
+    sql: include_str!("schema.sql"),
+};
 /// A lock of another process is tried this often, for 30 s, and reported after the first second.
 const LOCK_RETRY: Duration = Duration::from_millis(10);
 const LOCK_TRIES: i32 = 3000;
@@ -90,22 +95,11 @@ impl Store {
 
     fn set_up(connection: Connection, path: Option<PathBuf>) -> Result<Self, FileError> {
         let store = Self { connection: Arc::new(Mutex::new(connection)), path };
-        let is_blank = store.read(|connection| {
+        store.read(|connection| {
             connection.busy_handler(Some(waits_for_lock))?;
             connection.pragma_update(None, "foreign_keys", true)?;
-            is_blank(connection)
+            SCHEMA.apply(connection)
         })?;
-        if is_blank {
-            store.write(|transaction| {
-                // Another process may have been quicker.
-                if self::is_blank(transaction)? {
-                    transaction.execute_batch(include_str!("schema.sql"))?;
-                    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-                    transaction.pragma_update(None, "user_version", FORMAT)?;
-                }
-                Ok(())
-            })?;
-        }
         Ok(store)
     }
 
@@ -140,21 +134,6 @@ fn waits_for_lock(tries: i32) -> bool {
     }
     std::thread::sleep(LOCK_RETRY);
     tries < LOCK_TRIES
-}
-
-/// Whether the database has nothing in it yet. It is an error if it has, and is not a store that we can read.
-fn is_blank(connection: &Connection) -> Result<bool, Failure> {
-    let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                  FROM pragma_application_id, pragma_user_version";
-    match connection.query_row(header, [], |row| <(u32, u32, u32)>::try_from(row))? {
-        (0, 0, 0) => Ok(true),
-        (APPLICATION_ID, FORMAT, _) => Ok(false),
-        (APPLICATION_ID, format, _) => {
-            Err(format!("the store is in format {format}, and this mariod reads {FORMAT}; use a newer one")
-                .into())
-        }
-        _ => Err("this database is not a store of mariod".into()),
-    }
 }
 
 fn to_json(value: &impl Serialize) -> String {

@@ -7,16 +7,16 @@ use std::{
 };
 
 use mariod_agents::neat::Controller;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+use mariod_contest::store::Schema;
+use rusqlite::{Connection, OptionalExtension};
 
 use super::{Lineage, Litter, Origin, Pick, Place};
 use crate::evolution::GENERATIONS;
 
-const FORMAT: u32 = 1;
-/// "MRIB".
-const APPLICATION_ID: u32 = 0x4d52_4942;
 const MOST_PICKS: usize = 5000;
-const SCHEMA: &str = "
+const SCHEMA: Schema =
+    Schema { kind: "breeding file", application_id: u32::from_be_bytes(*b"MRIB"), version: 1, sql: TABLES };
+const TABLES: &str = "
     CREATE TABLE lineages (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, origin TEXT NOT NULL);
     CREATE TABLE picks (
         lineage INTEGER NOT NULL REFERENCES lineages,
@@ -53,20 +53,7 @@ impl Nursery {
     pub fn open(path: Option<&Path>) -> Result<Self, NurseryError> {
         let mut connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
         connection.busy_timeout(Duration::from_secs(30))?;
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                      FROM pragma_application_id, pragma_user_version";
-        match transaction.query_row(header, [], |row| <(u32, u32, u32)>::try_from(row))? {
-            (0, 0, 0) => transaction.execute_batch(&format!(
-                "{SCHEMA} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
-            ))?,
-            (APPLICATION_ID, FORMAT, _) => {}
-            (APPLICATION_ID, format, _) => {
-                return Err(Unreadable(format!("it is in format {format}, and this mariod reads {FORMAT}")));
-            }
-            _ => return Err(Unreadable("it is some other database".into())),
-        }
-        transaction.commit()?;
+        SCHEMA.apply(&mut connection).map_err(|reason| Unreadable(reason.to_string()))?;
         Ok(Self(Mutex::new(connection)))
     }
 
