@@ -10,7 +10,13 @@ use std::{
     time::Duration,
 };
 
-use nix::{sys::signal::Signal, unistd::Pid};
+use nix::{
+    sys::{
+        signal::Signal,
+        wait::{WaitPidFlag, waitpid},
+    },
+    unistd::Pid,
+};
 use serde_json::Value;
 use socket2::{Domain, Socket, Type};
 
@@ -117,6 +123,10 @@ impl Daemon {
 
     pub fn signal(&self, which: Signal) {
         signal(&self.process, which);
+        if which == Signal::SIGSTOP {
+            // Its threads run on for a moment.
+            waitpid(Pid::from_raw(self.process.id() as i32), Some(WaitPidFlag::WUNTRACED)).unwrap();
+        }
     }
 
     /// A connection that has been greeted.

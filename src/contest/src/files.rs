@@ -41,7 +41,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 /// Replaces a file in one step, so that it is never found half written.
 pub fn write_whole(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     let replace = || {
-        let mut builder = tempfile::Builder::new();
+        let builder = &mut tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut file = builder.tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))?;

@@ -103,6 +103,24 @@ fn measure_building(edition: Edition, difficulty: i32) {
     });
 }
 
+/// Mario runs and jumps through whole levels, in which nothing stops him.
+fn measure_scaling(length: i32, difficulty: i32) {
+    let game = |seed| {
+        let options =
+            format!("-ls {seed} -ll {length} -ld {difficulty} -i on -tl 0 -lg off -lca off -ltb off");
+        let level = Level::generate(&Options::parse(Edition::Y2011, &options).expect("options"));
+        let (mut world, mut actions) = (World::start(&level), Vec::new());
+        while world.status == Status::Running && actions.len() < 5 * length as usize {
+            let jumps = world.mario.jump_ready || !world.mario.grounded;
+            actions.push(Keys::RIGHT | Keys::SPEED | if jumps { Keys::JUMP } else { Keys::NONE });
+            world.tick(&level, actions[actions.len() - 1]);
+        }
+        Game { level, actions }
+    };
+    let games: Vec<_> = (0..40_000 / length).map(game).collect();
+    measure(&format!("2011 tick, length {length}, difficulty {difficulty}"), || play(&games, |_, _, _| {}));
+}
+
 fn main() {
     let file = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
     let text =
@@ -113,5 +131,8 @@ fn main() {
             measure_games(edition, &games);
         }
         measure_building(edition, difficulty);
+    }
+    for difficulty in [0, 50].into_iter().filter(|_| file.is_none()) {
+        [50, 320, 2000, 20_000].into_iter().for_each(|length| measure_scaling(length, difficulty));
     }
 }
