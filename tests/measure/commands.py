@@ -33,16 +33,16 @@ def show(heading, rows):
 
 def on_a_level(length):
     edition, untimed = "--edition 2011 --time-limit 0", "--budget off --no-store --stall-limit 300"
+    harmless = "--gaps off --tubes off --cannons off --invulnerable on"
     level = f"{edition} --seed 77 --difficulty 1 --length {length}"
     return {
         "level": timed(f"level --edition 2011 --seed 77 --length {length}", "level.txt"),
         "solve, from a file": timed(f"solve level.txt {edition}"),
         "solve": timed(f"solve {level}"),
-        "draw": timed("draw level level.png --edition 2011 --level-file level.txt"),
+        "draw": timed("draw level.png --edition 2011 --level-file level.txt"),
         "compete, astar": timed(f"compete {level} {untimed} --agent astar"),
         "compete, robust": timed(f"compete {level} {untimed} --agent 'robust --width 8'"),
-        "compete, mcts": timed(f"compete {level} {untimed} --agent 'mcts --ticks 1000'"),
-        "compete, neat": timed(f"compete {level} {untimed} --invulnerable on --agent neat"),
+        "compete, mcts": timed(f"compete {level} {untimed} {harmless} --agent 'mcts --ticks 1000'"),
     }
 
 

@@ -1,32 +1,37 @@
 //! Verdicts under load: `cargo bench --bench load` (Linux, three minutes).
 //!
 //! A thousand timed clients answer after 20 ms each. Then timed clients answer on either side of the budget, beside
-//! clients that saturate the daemon with batches. Each brackets its real answer time with its own readings, and a
-//! verdict is wrong if it contradicts that bracket.
+//! clients that saturate the daemon with batches. Each brackets its real answer time, from when its own socket got the
+//! observation to before and after its `send`. A verdict is wrong if it contradicts that bracket.
 
 #[allow(dead_code)]
 #[path = "../support.rs"]
 mod support;
 
 use std::{
+    io::{self, IoSliceMut},
     net::SocketAddr,
+    os::fd::AsRawFd,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use mariod_client::{
     Batch, Client, ClientMessage, Decoder, Encoding, GridSpec, Keys, MAX_SERVER_MESSAGE, Play, Sequence,
     ServerMessage, Zoom, hello,
 };
+use nix::sys::socket::{self, ControlMessageOwned, MsgFlags, sockopt::ReceiveTimestampns};
 use support::Daemon;
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::{AsyncReadExt, AsyncWriteExt, Interest},
     net::TcpStream,
     task::JoinSet,
 };
 
 const BUDGET: Duration = Duration::from_millis(42);
+/// For an observation to cross the loopback device.
+const TRANSIT: Duration = Duration::from_micros(100);
 const GRID: GridSpec = GridSpec::Merged(Zoom::Medium, Zoom::Fine);
 const BATCH_GAMES: usize = 4096;
 
@@ -43,28 +48,53 @@ struct Player {
     stream: TcpStream,
     decoder: Decoder,
     inbox: Vec<u8>,
+    /// When the last bytes reached the socket.
+    arrived: SystemTime,
 }
 
 impl Player {
     async fn connect(address: SocketAddr) -> Self {
         let mut stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();
+        socket::setsockopt(&stream, ReceiveTimestampns, &true).unwrap();
         stream.write_all(hello::line(Encoding::Bincode, "").as_bytes()).await.unwrap();
         stream.read_exact(&mut vec![0; hello::GREETING.len() + hello::ACCEPTED.len()]).await.unwrap();
         Self {
             stream,
             decoder: Decoder::new(Encoding::Bincode, MAX_SERVER_MESSAGE),
-            inbox: Vec::with_capacity(4096),
+            inbox: Vec::new(),
+            arrived: SystemTime::now(),
         }
     }
 
-    /// Returns when it began to send, and when it had.
-    async fn send(&mut self, message: ClientMessage) -> (Instant, Instant) {
+    /// Returns how long after the last arrival it began to send, and had sent.
+    async fn send(&mut self, message: ClientMessage) -> (Duration, Duration) {
         let mut bytes = Vec::new();
         Encoding::Bincode.encode(&message, &mut bytes);
-        let began = Instant::now();
+        let began = self.arrived.elapsed().unwrap();
         self.stream.write_all(&bytes).await.unwrap();
-        (began, Instant::now())
+        (began, self.arrived.elapsed().unwrap())
+    }
+
+    async fn receive(&mut self) {
+        let read = || {
+            let (mut bytes, mut control) = ([0; 4096], nix::cmsg_space!(nix::sys::time::TimeSpec));
+            let mut buffers = [IoSliceMut::new(&mut bytes)];
+            let message = socket::recvmsg::<()>(
+                self.stream.as_raw_fd(),
+                &mut buffers,
+                Some(&mut control),
+                MsgFlags::empty(),
+            )?;
+            let (length, Some(ControlMessageOwned::ScmTimestampns(stamp))) =
+                (message.bytes, message.cmsgs()?.next())
+            else {
+                panic!("the daemon has closed the connection")
+            };
+            self.inbox.extend(&bytes[..length]);
+            io::Result::Ok(SystemTime::UNIX_EPOCH + Duration::from(stamp))
+        };
+        self.arrived = self.stream.async_io(Interest::READABLE, read).await.unwrap();
     }
 
     /// The game's missed ticks, and whether it is over.
@@ -77,7 +107,7 @@ impl Player {
                 Some(ServerMessage::Observation(seen)) => return (seen.missed_ticks, false),
                 Some(ServerMessage::GameOver { result, .. }) => return (result.missed_ticks, true),
                 Some(start) => assert!(matches!(start, ServerMessage::Start(_)), "{start:?}"),
-                None => assert!(self.stream.read_buf(&mut self.inbox).await.unwrap() > 0),
+                None => self.receive().await,
             }
         }
     }
@@ -86,17 +116,14 @@ impl Player {
         let mut count = Count::default();
         while Instant::now() < end {
             let game = Play { options: format!("-ld 3 -ls {seed}"), grids: vec![GRID], ..Play::default() };
-            let (mut asked, _) = self.send(ClientMessage::Play(game)).await;
+            self.send(ClientMessage::Play(game)).await;
             let (mut missed, mut is_over) = self.observe().await;
-            while let seen = Instant::now()
-                && !is_over
-                && seen < end
-            {
-                tokio::time::sleep(delay).await;
+            while !is_over && Instant::now() < end {
+                tokio::time::sleep(delay.saturating_sub(self.arrived.elapsed().unwrap())).await;
                 let keys = if count.in_time % 8 == 0 { Keys::RIGHT } else { Keys::RIGHT | Keys::JUMP };
-                let (sending, sent) = self.send(ClientMessage::Act(keys)).await;
-                let (least, most, missed_before) = (sending - seen, sent - asked, missed);
-                (asked, (missed, is_over)) = (sending, self.observe().await);
+                let ((least, sent), missed_before) = (self.send(ClientMessage::Act(keys)).await, missed);
+                (missed, is_over) = self.observe().await;
+                let most = sent + TRANSIT;
                 let is_late = missed > missed_before;
                 *if is_late { &mut count.late } else { &mut count.in_time } += 1;
                 count.wrong += usize::from(if is_late { most <= BUDGET } else { least > BUDGET });

@@ -116,8 +116,10 @@ impl Store {
     pub fn latest_games(&self, contest: Option<i64>, limit: usize) -> Result<Vec<Listing>, FileError> {
         self.read(|connection| {
             let filter = if contest.is_some() { "contest = ?1" } else { "?1 IS NULL" };
+            // An index holds the numbers, so only the chosen games are read.
+            let latest = format!("SELECT id FROM games WHERE {filter} ORDER BY id DESC LIMIT ?2");
             let mut query = connection
-                .prepare(&format!("SELECT {LISTING} FROM games WHERE {filter} ORDER BY id DESC LIMIT ?2"))?;
+                .prepare(&format!("SELECT {LISTING} FROM games WHERE id IN ({latest}) ORDER BY id DESC"))?;
             Ok(query.query_map((contest, limit as i64), listing)?.collect::<Result<_, _>>()?)
         })
     }
