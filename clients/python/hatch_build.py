@@ -1,4 +1,4 @@
-"""Makes the wheel a platform's own, with the program in it, if MARIOD_WHEEL_FILES names the program's folder."""
+"""Puts the program into the wheel, if MARIOD_WHEEL_FILES names the folder that has it."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ class ProgramHook(BuildHookInterface[Any]):
         program = shutil.which("mariod", path=folder)
         if program is None:
             raise FileNotFoundError(f"MARIOD_WHEEL_FILES names {folder!r}, which has no program mariod")
-        # The newest tag that this machine accepts promises no older C library than the program was built with.
+        # The newest tag that fits this machine asks for the C library that the program was built with.
         platform = next(tag for tag in platform_tags() if not tag.startswith("linux_"))
         build_data["tag"], build_data["pure_python"] = f"py3-none-{platform}", False
         build_data["shared_scripts"][program] = Path(program).name

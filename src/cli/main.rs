@@ -8,15 +8,18 @@ mod debug;
 mod draw;
 mod evolve;
 mod experiment;
+mod export;
 mod level;
+mod list;
 mod manual;
+mod merge;
 mod output;
 mod report;
 mod runtime;
 mod serve;
 mod solve;
-mod stored;
 mod trace;
+mod verify;
 
 use std::{io, process::ExitCode};
 
@@ -58,13 +61,13 @@ enum Command {
     /// Show a stored contest's results
     Report(report::Args),
     /// List a store's contests and games
-    List(stored::ListArgs),
+    List(list::Args),
     /// Print a stored game as a replay file
-    Export(stored::ExportArgs),
+    Export(export::Args),
     /// Play stored games or replay files again, and compare the results
-    Verify(stored::VerifyArgs),
+    Verify(verify::Args),
     /// Join the stores of a contest's shards
-    Merge(stored::MergeArgs),
+    Merge(merge::Args),
     /// Play on a daemon with a built-in agent
     Agent(agent::Args),
     /// Draw a level as a PNG, or a game as a GIF
@@ -98,10 +101,10 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Report(args) => report::run(args),
-        Command::List(args) => stored::list(args),
-        Command::Export(args) => stored::export(args),
-        Command::Verify(args) => stored::verify(args),
-        Command::Merge(args) => stored::merge(args),
+        Command::List(args) => list::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
         Command::Supervise => mariod_system::supervise().map_err(Into::into),

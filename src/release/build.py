@@ -60,8 +60,18 @@ def main() -> None:
         folder = Path(scratch) / name
         gather(program, system, folder)
         shutil.make_archive(str(out / name), "zip" if os.name == "nt" else "gztar", scratch, name)
-        wheel = ["pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", str(out), str(ROOT / "clients" / "python")]
-        subprocess.check_call([sys.executable, "-m", *wheel], env=os.environ | {"MARIOD_WHEEL_FILES": str(folder)})
+        wheel = [
+            "pip",
+            "wheel",
+            "--quiet",
+            "--no-deps",
+            "--wheel-dir",
+            str(out),
+            str(ROOT / "clients" / "python"),
+        ]
+        subprocess.check_call(
+            [sys.executable, "-m", *wheel], env=os.environ | {"MARIOD_WHEEL_FILES": str(folder)}
+        )
     print(*sorted(out.iterdir()), sep="\n")
 
 

@@ -66,6 +66,7 @@ fn class(nap: &str, desk: &Desk) -> Vec<(String, String, &'static str)> {
 }
 
 #[test]
+#[cfg_attr(feature = "portable", ignore = "it needs the supervisor")]
 fn thirty_hand_ins_get_the_right_verdicts_and_leave_nothing_behind() {
     let (desk, nap) = (Desk::new(), format!("sleep 600.{}1", std::process::id()));
     let class = class(&nap, &desk);

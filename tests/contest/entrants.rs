@@ -10,6 +10,7 @@ use crate::support::BINARY;
 const SHORT: &str = "edition = 2009\ntime-limit = 1\nbudget = '20s'\nready-timeout = '60s'\n";
 
 #[test]
+#[cfg_attr(feature = "portable", ignore = "it needs the supervisor")]
 fn nothing_outlives_a_contest_that_is_killed() {
     for is_trusted in [true, !has_sandbox()] {
         let (desk, nap) = (Desk::new(), format!("sleep 600.{}2", std::process::id()));
@@ -28,6 +29,26 @@ fn nothing_outlives_a_contest_that_is_killed() {
         drop(contest);
         assert!(eventually(0));
     }
+}
+
+#[test]
+fn what_an_entrant_has_started_ends_with_it() {
+    let (desk, nap) = (Desk::new(), format!("sleep 600.{}3", std::process::id()));
+    desk.hand_in(".", &format!("{nap} & hello; play 0"));
+    let games =
+        desk.json("compete --edition 2009 --time-limit 1 --budget off --json --agent 'a=bash agent.sh'");
+    assert_eq!(games[0]["outcome"], "out_of_time");
+    assert_eq!(processes_with(&nap), [""; 0]);
+}
+
+#[test]
+fn a_built_in_agent_that_could_not_start_is_refused_before_any_game() {
+    let desk = Desk::new();
+    desk.write("sub/broken.json", "{}");
+    desk.write("sub/c.toml", "suite = 'quick'\n[[entrants]]\nagent = 'neat broken.json'");
+    desk.assert_refused("compete sub/c.toml", "not a genome file");
+    desk.assert_refused("compete --suite quick --agent 'replay missing.json'", "missing.json");
+    assert!(!desk.path("sub/c.db").exists() && !desk.path("mariod.db").exists());
 }
 
 #[test]

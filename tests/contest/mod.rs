@@ -137,7 +137,7 @@ fn has_sandbox() -> bool {
     let tried = Command::new("bwrap")
         .args(["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"])
         .output();
-    tried.is_ok_and(|output| output.status.success())
+    mariod_system::CAN_CONFINE && tried.is_ok_and(|output| output.status.success())
 }
 
 /// The commands of all processes that have `mark` in theirs.

@@ -1,4 +1,4 @@
-"""Seconds that each subcommand and page takes, from small inputs to large ones (Linux, five minutes, 3 GB of disk).
+"""Seconds that each subcommand and page takes, on small inputs and large (five minutes, 3 GB of disk).
 
 MARIOD_BIN=target/release/mariod python tests/measure/commands.py [levels] [contests] [stores]
 """
@@ -112,7 +112,9 @@ with tempfile.TemporaryDirectory() as folder:
     if "levels" in parts:
         show("cells of length", {length: on_a_level(length) for length in (50, 200, 2000, 20_000)})
     if "contests" in parts:
-        played = {games: {"compete": timed(contest(f"played-{games}", games))} for games in (10, 1000, 10_000)}
+        played = {
+            games: {"compete": timed(contest(f"played-{games}", games))} for games in (10, 1000, 10_000)
+        }
         show("games of 45 ticks", played)
     if "stores" in parts:
         show("stored games", {games: on_a_store(games) for games in (10, 10_000, 100_000, 1_000_000)})

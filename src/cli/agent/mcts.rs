@@ -9,14 +9,13 @@ pub struct Args {
     #[arg(long)]
     quiet: bool,
     #[command(flatten)]
-    settings: Settings,
+    pub settings: Settings,
 }
 
 impl Args {
-    pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        self.settings.check().map_err(anyhow::Error::msg)?;
+    pub fn agent(self) -> Box<dyn Agent> {
         let agent = Mcts::new(self.settings);
-        Ok(if self.quiet { Box::new(agent) } else { Box::new(Reporting(agent)) })
+        if self.quiet { Box::new(agent) } else { Box::new(Reporting(agent)) }
     }
 }
 

@@ -6,16 +6,17 @@ pub mod robust;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context;
 use mariod_agents::{
     AStar, Forward, Random,
     learning::{ga, learner},
+    neat::Neat,
 };
 use mariod_client::{ADDRESS_VARIABLE, Agent, Client, DEFAULT_ADDRESS, Edition, GameResult, Play};
-use mariod_contest::suite::LevelSpec;
+use mariod_contest::{Replay, suite::LevelSpec};
 
 use crate::output::{self, ResultJson};
 
@@ -80,7 +81,22 @@ pub enum BuiltIn {
     Learner(learner::Settings),
 }
 
+impl BuiltIn {
+    /// Finds what would keep it from starting. The paths of its files are relative to `folder`.
+    pub fn check(&self, folder: &Path) -> anyhow::Result<()> {
+        match self {
+            Self::Mcts(flags) => flags.settings.check().map_err(anyhow::Error::msg),
+            Self::Ga(settings) => settings.check().map_err(anyhow::Error::msg),
+            Self::Neat(flags) => Ok(flags.controller(folder).map(drop)?),
+            Self::Replay(flags) => Ok(Replay::read(&folder.join(&flags.file)).map(drop)?),
+            Self::Forward | Self::Random { .. } | Self::Astar | Self::Robust(_) | Self::Learner(_) => Ok(()),
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let here = Path::new("");
+    args.agent.check(here)?;
     let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
     let connect = || {
         let mut client = Client::connect(&args.connect).with_context(advice)?;
@@ -104,12 +120,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         BuiltIn::Forward => Box::new(Forward),
         BuiltIn::Random { seed } => Box::new(Random::new(seed)),
         BuiltIn::Astar => Box::new(AStar::default()),
-        BuiltIn::Mcts(flags) => flags.agent()?,
-        BuiltIn::Robust(flags) => flags.agent()?,
-        BuiltIn::Neat(flags) => flags.agent()?,
+        BuiltIn::Mcts(flags) => flags.agent(),
+        BuiltIn::Robust(flags) => flags.agent(),
+        BuiltIn::Neat(flags) => Box::new(Neat::new(&flags.controller(here)?)),
         BuiltIn::Replay(flags) => return flags.run(connect, game, show),
         BuiltIn::Ga(settings) => {
-            settings.check().map_err(anyhow::Error::msg)?;
             return show(learning::run(&mut connect()?, &game, |training| ga::learn(training, &settings))?);
         }
         BuiltIn::Learner(settings) => {

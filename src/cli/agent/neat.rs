@@ -1,7 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mariod_agents::neat::{Controller, Neat};
-use mariod_client::Agent;
+use mariod_agents::neat::Controller;
 use mariod_contest::files::{self, FileError};
 
 #[derive(clap::Args)]
@@ -11,12 +10,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        let controller = match &self.file {
-            Some(path) => Controller::from_json(&files::read_text(path)?)
-                .map_err(|reason| FileError::new(path, reason))?,
-            None => Controller::built_in(),
+    /// A file's path is relative to `folder`.
+    pub fn controller(&self, folder: &Path) -> Result<Controller, FileError> {
+        let Some(path) = self.file.as_ref().map(|file| folder.join(file)) else {
+            return Ok(Controller::built_in());
         };
-        Ok(Box::new(Neat::new(&controller)))
+        Controller::from_json(&files::read_text(&path)?).map_err(|reason| FileError::new(&path, reason))
     }
 }

@@ -8,7 +8,7 @@ use mariod_contest::Replay;
 #[derive(clap::Args)]
 pub struct Args {
     /// The replay file; its own level is asked for unless another is named
-    file: PathBuf,
+    pub file: PathBuf,
 }
 
 impl Args {

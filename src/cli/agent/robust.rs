@@ -11,7 +11,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn agent(self) -> anyhow::Result<Box<dyn Agent>> {
-        Ok(Box::new(Robust::new(self.width.and_then(NonZeroU16::new))))
+    pub fn agent(self) -> Box<dyn Agent> {
+        Box::new(Robust::new(self.width.and_then(NonZeroU16::new)))
     }
 }

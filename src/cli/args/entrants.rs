@@ -1,6 +1,6 @@
 //! Entrants, and how they are confined.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use clap::Parser;
@@ -18,16 +18,25 @@ use crate::agent::BuiltIn;
 )]
 struct BuiltInSpec {
     #[command(subcommand)]
-    _agent: BuiltIn,
+    agent: BuiltIn,
     #[arg(long = "paths", global = true)]
     _paths: bool,
 }
 
-/// The words of a built-in agent with its flags.
-pub fn built_in_words(spec: &str) -> Result<Vec<String>, String> {
+/// The words of a built-in agent with its flags, if it could start in `folder`.
+pub fn built_in_words(spec: &str, folder: &Path) -> Result<Vec<String>, String> {
     let mut words = shlex::split(spec).ok_or_else(|| format!("{spec:?} has an unclosed quote"))?;
     words.iter_mut().take(1).for_each(|name| name.make_ascii_lowercase());
-    let Err(error) = BuiltInSpec::try_parse_from(&words) else { return Ok(words) };
+    let error = match BuiltInSpec::try_parse_from(&words) {
+        Ok(parsed) => {
+            return parsed
+                .agent
+                .check(folder)
+                .map(|()| words)
+                .map_err(|reason| format!("{spec:?}: {reason}"));
+        }
+        Err(error) => error,
+    };
     let reason = error
         .to_string()
         .lines()
@@ -51,8 +60,8 @@ pub fn entrant(spec: &str) -> anyhow::Result<Entrant> {
         );
         return Ok(Entrant::shell(name.trim(), command));
     }
-    let words = built_in_words(spec)
-        .map_err(|reason| anyhow::anyhow!("--agent {reason}, and any other program is NAME=COMMAND"));
+    let words = built_in_words(spec, Path::new(""))
+        .map_err(|reason| anyhow::anyhow!("--agent {reason}; any other program is NAME=COMMAND"));
     Ok(Entrant::built_in(words?))
 }
 

@@ -67,10 +67,10 @@ struct Listed {
 }
 
 impl ContestFile {
-    /// `built_in` checks the words of a built-in agent.
+    /// `built_in` checks the words of a built-in agent that is to run in a folder.
     pub fn read(
         path: &Path,
-        built_in: impl Fn(&str) -> Result<Vec<String>, String>,
+        built_in: impl Fn(&str, &Path) -> Result<Vec<String>, String>,
     ) -> Result<Self, FileError> {
         let text: Text = files::read_toml(path, "contest", VERSION)?;
         let real = std::path::absolute(path).map_err(|error| FileError::new(path, error))?;
@@ -133,7 +133,7 @@ impl Listed {
     fn into_entrant(
         self,
         base: &Path,
-        built_in: impl Fn(&str) -> Result<Vec<String>, String>,
+        built_in: impl Fn(&str, &Path) -> Result<Vec<String>, String>,
     ) -> Result<Entrant, String> {
         let folder = self.folder.as_ref().map(|folder| canonical(&base.join(folder))).transpose();
         let folder = folder.map_err(|error| error.to_string())?;
@@ -142,7 +142,7 @@ impl Listed {
         let name = self.name.clone().or(self.agent.clone()).or(folder_name).ok_or("it needs a `name`")?;
         let has_commands = self.run.is_some() || self.build.is_some() || folder.is_some();
         let kind = match (&self.agent, self.remote, has_commands, folder) {
-            (Some(words), false, false, _) => Kind::BuiltIn(built_in(words)?, Some(base.to_owned())),
+            (Some(words), false, false, _) => Kind::BuiltIn(built_in(words, base)?, Some(base.to_owned())),
             (None, true, false, _) => Kind::Remote,
             (None, false, true, Some(folder)) if self.run.is_none() => {
                 Kind::HandedIn(self.handed_in(&folder))

@@ -19,8 +19,8 @@ _LISTENING = "listening on "
 class Daemon:
     """`mariod serve` on a free port of this machine, keeping no record, with any further `flags`.
 
-    The program is the one that `MARIOD_BIN` names, or the one that came in the package's wheel, or else `mariod`
-    on the `PATH`. It ends when this object is closed or collected, and with this process, however that ends.
+    The program is the one that `MARIOD_BIN` names, or the one in the package's wheel, or else `mariod` on the
+    `PATH`. It ends when this object is closed or collected, and with this process, however that ends.
     """
 
     def __init__(self, *flags: str) -> None:
@@ -60,7 +60,9 @@ class Daemon:
 
 def _own_program() -> str | None:
     """It is not on the `PATH` unless its environment has been activated."""
-    files = (file for package in importlib.metadata.distributions(name="mariod") for file in package.files or [])
+    files = (
+        file for package in importlib.metadata.distributions(name="mariod") for file in package.files or []
+    )
     programs = (shutil.which(str(file.locate())) for file in files if file.name in ("mariod", "mariod.exe"))
     return next(programs, None)
 

@@ -3,7 +3,6 @@
 mod build;
 mod host;
 mod job;
-mod lesson;
 mod remote;
 mod schedule;
 mod seat;

@@ -2,6 +2,7 @@
 //! Behaviors Through Interactive Evolution" by Patrikk Sørensen, Jeppeh Olsen and Sebastian Risi.
 
 pub mod breeding;
+mod plan;
 mod study;
 mod training;
 mod trial;
@@ -9,8 +10,9 @@ mod trial;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+pub use plan::{Course, Plan, Preset};
 pub use study::{Score, Study, StudyPick, automatic_runs};
-pub use training::{Course, Plan, Preset, Progress, Training};
+pub use training::{Progress, Training};
 pub use trial::{GENERATIONS, Trial};
 
 /// One of a seed's independent streams.

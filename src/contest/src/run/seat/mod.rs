@@ -1,21 +1,21 @@
 //! What all connections of one process, or of one remote entrant, share: which game is theirs, and how it ends.
 
+mod learning;
+
 use std::{
     sync::{Arc, Mutex, MutexGuard, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
 use mariod_daemon::{Assignment, Recording};
-use mariod_engine::{Keys, Level};
-use mariod_protocol::{ErrorCode, GameResult, GridSpec, Lesson, Outcome, Refusal};
+use mariod_engine::Level;
+use mariod_protocol::{ErrorCode, GameResult, GridSpec, Outcome, Refusal};
 use mariod_system::Ending;
 use tokio::{sync::Notify, time::Instant};
 
-use super::{
-    lesson::Learning,
-    schedule::{Decided, Schedule},
-};
+use super::schedule::{Decided, Schedule};
 use crate::{Cause, Evidence, GameRecord, Verdict, entrant::Output};
+use learning::Learning;
 
 /// How long an entrant that has played its last game may take to hear the result and exit.
 const PARTING: Duration = Duration::from_secs(1);
@@ -292,52 +292,6 @@ impl Seat {
                 (Cause::NeverReady, format!("it did not play within {:?}", self.patience))
             }
             _ => (Cause::NeverConnected, format!("it did not connect within {:?}", self.patience)),
-        }
-    }
-}
-
-/// The Learning track.
-impl Seat {
-    pub fn lesson(&self) -> Result<Option<Lesson>, Refusal> {
-        let state = &mut *self.change();
-        if self.schedule.terms().quota.is_none() {
-            return Err(
-                self.complain(state, "this contest has no practice games; learners enter `mariod learn`")
-            );
-        }
-        let lesson = |turn: &mut Turn| {
-            let (learning, rules) = (turn.learning.as_ref()?, &turn.level.rules);
-            let time_left_ms =
-                Some(learning.ends.saturating_duration_since(Instant::now()).as_millis() as u64);
-            Some(Lesson {
-                level: turn.index as u32,
-                edition: rules.edition,
-                grid: rules.grid,
-                games_left: learning.games_left(),
-                time_left_ms,
-            })
-        };
-        Ok(self.turn(state)?.and_then(lesson))
-    }
-
-    pub fn reserve_practice(&self, games: u32) -> Result<Assignment, Refusal> {
-        match &mut self.state().turn {
-            Some(Turn { index, level, learning: Some(learning), phase: Phase::Preparing, .. }) => {
-                learning.grant(games)?;
-                Ok(self.schedule.terms().assignment(*index, level.clone()))
-            }
-            _ => Err(Refusal::new(
-                ErrorCode::Forbidden,
-                "practice comes after asking for a lesson, and before its final game",
-            )),
-        }
-    }
-
-    pub fn practice_over(&self, result: &GameResult, keys: Vec<Keys>) {
-        if let Some(Turn { index, learning: Some(learning), .. }) = &mut self.state().turn
-            && let Some(progress) = learning.note(result, keys)
-        {
-            tracing::info!("{}, level {index}: {progress}", self.name());
         }
     }
 }
