@@ -125,7 +125,8 @@ fn word(value: &toml::Value) -> Result<String, &'static str> {
 }
 
 fn canonical(folder: &Path) -> Result<PathBuf, FileError> {
-    let real = folder.canonicalize().map_err(|error| FileError::new(folder, error))?;
+    // On Windows the standard one gives a form that people and many programs cannot read.
+    let real = dunce::canonicalize(folder).map_err(|error| FileError::new(folder, error))?;
     if real.is_dir() { Ok(real) } else { Err(FileError::new(folder, "it is not a folder")) }
 }
 
