@@ -33,7 +33,6 @@ def show(heading, rows):
 
 def on_a_level(length):
     edition, untimed = "--edition 2011 --time-limit 0", "--budget off --no-store --stall-limit 300"
-    harmless = "--gaps off --tubes off --cannons off --invulnerable on"
     level = f"{edition} --seed 77 --difficulty 1 --length {length}"
     return {
         "level": timed(f"level --edition 2011 --seed 77 --length {length}", "level.txt"),
@@ -42,7 +41,6 @@ def on_a_level(length):
         "draw": timed("draw level.png --edition 2011 --level-file level.txt"),
         "compete, astar": timed(f"compete {level} {untimed} --agent astar"),
         "compete, robust": timed(f"compete {level} {untimed} --agent 'robust --width 8'"),
-        "compete, mcts": timed(f"compete {level} {untimed} {harmless} --agent 'mcts --ticks 1000'"),
     }
 
 
