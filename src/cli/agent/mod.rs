@@ -85,18 +85,23 @@ impl BuiltIn {
     /// Finds what would keep it from starting. The paths of its files are relative to `folder`.
     pub fn check(&self, folder: &Path) -> anyhow::Result<()> {
         match self {
-            Self::Mcts(flags) => flags.settings.check().map_err(anyhow::Error::msg),
-            Self::Ga(settings) => settings.check().map_err(anyhow::Error::msg),
             Self::Neat(flags) => Ok(flags.controller(folder).map(drop)?),
             Self::Replay(flags) => Ok(Replay::read(&folder.join(&flags.file)).map(drop)?),
-            Self::Forward | Self::Random { .. } | Self::Astar | Self::Robust(_) | Self::Learner(_) => Ok(()),
+            _ => self.check_settings(),
+        }
+    }
+
+    fn check_settings(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Mcts(flags) => flags.settings.check().map_err(anyhow::Error::msg),
+            Self::Ga(settings) => settings.check().map_err(anyhow::Error::msg),
+            _ => Ok(()),
         }
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let here = Path::new("");
-    args.agent.check(here)?;
+    args.agent.check_settings()?;
     let advice = || format!("cannot reach a daemon at {}; is `mariod serve` running?", args.connect);
     let connect = || {
         let mut client = Client::connect(&args.connect).with_context(advice)?;
@@ -122,7 +127,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         BuiltIn::Astar => Box::new(AStar::default()),
         BuiltIn::Mcts(flags) => flags.agent(),
         BuiltIn::Robust(flags) => flags.agent(),
-        BuiltIn::Neat(flags) => Box::new(Neat::new(&flags.controller(here)?)),
+        BuiltIn::Neat(flags) => Box::new(Neat::new(&flags.controller(Path::new(""))?)),
         BuiltIn::Replay(flags) => return flags.run(connect, game, show),
         BuiltIn::Ga(settings) => {
             return show(learning::run(&mut connect()?, &game, |training| ga::learn(training, &settings))?);
